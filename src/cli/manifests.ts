@@ -90,7 +90,7 @@ function documentsIn(text: string, file: string): YamlDocument[] {
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
     if (HELM_ACTION.test(text)) throw new NotManifests(file, HELM_TEMPLATE, RENDER_IT);
-    const broken = new YamlError(file, error.line, pastingSlip(text, error.line) ?? withoutSource(error.reason));
+    const broken = new YamlError(file, error.line, pastingSlip(text, error.line) ?? error.reason);
     if (/\bapiVersion["']?\s*:|^kind:/m.test(text)) throw broken;
     throw Object.assign(new NotManifests(file, 'not a manifest', ''), { message: broken.message });
   }
@@ -101,13 +101,6 @@ function pastingSlip(text: string, line: number): string | undefined {
   const near = text.split('\n', line).slice(-2).join('\n');
   if (/^```/m.test(near)) return 'a Markdown fence is not YAML; remove it';
   return /(^|:)\u00a0/m.test(near) ? 'a no-break space here or just above is no space to YAML; retype it' : undefined;
-}
-
-/** An unquoted password that starts with `*` or `!` is an alias or a tag to YAML, and the parser's reasons name those. */
-function withoutSource(reason: string): string {
-  if (reason.startsWith('the alias ')) return 'an alias follows no anchor of its name; quote a value that starts with *';
-  if (/\btag\b/i.test(reason)) return 'a tag is malformed or means nothing to Kubernetes; remove it, or quote a value that starts with !';
-  return reason.replace(/^\S+ is a number/, 'this is a number').replace(/^the key .* is repeated/s, 'this key is repeated');
 }
 
 /** One with a forgotten apiVersion or kind must be reported, not passed over. Chart.yaml and values files have at most one of the three. */

@@ -14,7 +14,7 @@ export interface YamlDocument {
   readonly line: number;
 }
 
-/** Never quotes a value, which may be a secret. */
+/** Never quotes a value, which may be a secret, nor an alias or a tag, which is what YAML makes of a password that starts with `*` or `!`. */
 export class YamlError extends Error {
   constructor(
     public readonly file: string,
@@ -52,16 +52,18 @@ function eventsOf(text: string, file: string): { source: string; events: yaml.Ev
       const start = source.lastIndexOf('\n', position - 1) + 1;
       const mendable =
         error.reason === 'deficient indentation' && read < YAML_LIMITS.bytes && !/^(---|\.\.\.|$)/.test(source.slice(start, start + 3));
-      if (!mendable) {
-        throw new YamlError(
-          file,
-          line + 1,
-          error.reason === 'deficient indentation' ? 'a bracket or quote above is still open; close it, or indent this line' : error.reason,
-        );
-      }
+      if (!mendable) throw new YamlError(file, line + 1, reasonOf(error));
       source = source.slice(0, start) + ' '.repeat(Math.max(16, position - start)) + source.slice(start);
     }
   }
+}
+
+const BAD_TAG = 'a tag is malformed, does not fit its value or means nothing to Kubernetes; remove it, or quote a value that starts with !';
+
+/** Of the parser's own reasons, only those about tags quote the source. */
+function reasonOf({ reason }: yaml.YAMLException): string {
+  if (reason === 'deficient indentation') return 'a bracket or quote above is still open; close it, or indent this line';
+  return /\btag\b/.test(reason) ? BAD_TAG : reason;
 }
 
 const { EVENT_ID } = yaml;
@@ -105,7 +107,7 @@ class Reader {
     if (depth > YAML_LIMITS.depth) this.tooDeep();
     const anchor = this.anchorOf(event);
     if (event.type === EVENT_ID.ALIAS) {
-      if (!this.anchors.has(anchor)) this.fail(`the alias *${anchor} follows no complete anchor of that name`);
+      if (!this.anchors.has(anchor)) this.fail('an alias follows no complete anchor of its name; quote a value that starts with *');
       return this.copy(this.anchors.get(anchor), depth);
     }
     const tag = event.tagStart < 0 ? '' : this.source.slice(event.tagStart, event.tagEnd);
@@ -113,7 +115,7 @@ class Reader {
     if (event.type === EVENT_ID.SCALAR) {
       value = this.scalar(event, tag);
     } else if (!['', '!', event.type === EVENT_ID.MAPPING ? '!!map' : '!!seq'].includes(tag)) {
-      this.fail(`the tag ${tag} means nothing to Kubernetes; remove it`);
+      this.fail(BAD_TAG);
     } else {
       value = event.type === EVENT_ID.MAPPING ? this.mapping(depth) : this.sequence(depth);
     }
@@ -126,8 +128,8 @@ class Reader {
     if (tag === '' ? event.style !== yaml.SCALAR_STYLE.PLAIN : ['!', '!!str', '!!timestamp'].includes(tag)) return text;
     if (tag === '!!binary') return this.binary(text);
     const value = plainScalar(text);
-    if (tag && !TAGGED[tag]?.(value)) this.fail(`the tag ${tag} does not fit its value, or means nothing to Kubernetes; remove it`);
-    if (typeof value === 'number' && !Number.isFinite(value)) this.fail(`${text} is a number that JSON cannot hold; quote it`);
+    if (tag && !TAGGED[tag]?.(value)) this.fail(BAD_TAG);
+    if (typeof value === 'number' && !Number.isFinite(value)) this.fail('this is a number that JSON cannot hold; quote it');
     return value;
   }
 

@@ -66,7 +66,7 @@ test.each([
   ['an open bracket', 'a: [1\n', /^in.yaml:2: /],
   ['an open quote', 'a: "hunter2\n---\nb: "', /^in.yaml:2: [^2]*$/],
   ['infinity', 'a:\n  b: .inf', /^in.yaml:2: .*quote it/],
-  ['an unknown tag', 'a: !Ref b', /the tag !Ref/],
+  ['an unknown tag', 'a: !Ref b', /^in.yaml:1: a tag .*remove it/],
   ['bytes', 'a: !!binary /w==', /not UTF-8/],
   ['a list as a key', '[a]: 1', /a key is not text/],
   ['a cycle', 'a: &a [*a]', /no complete anchor/],
@@ -89,4 +89,32 @@ test('whatever toYaml writes is read back', () => {
     }),
     { seed: 5, numRuns: 500 },
   );
+});
+
+test('no error quotes a value, an alias or a tag', () => {
+  const marks = fc.string({ unit: fc.constantFrom(...'*!&%<>|[]{}"\'\\@`:,#?- \n', '!!', '\n%TAG !'), maxLength: 3 });
+  let refused = 0;
+  fc.assert(
+    fc.property(marks, marks, (before, after) => {
+      try {
+        parse(`password: ${before}hunter2${after}\n`, 'in.yaml');
+      } catch (error) {
+        refused++;
+        expect((error as Error).message).toMatch(/^in\.yaml:\d+: (?!.*unter2)/s);
+      }
+    }),
+    {
+      seed: 1,
+      numRuns: 3000,
+      examples: [
+        ['*', ''],
+        ['!', ' x'],
+        ['!', ' [x]'],
+        ['!', '!x y'],
+        ['!<', '^> x'],
+        ['!!', ''],
+      ],
+    },
+  );
+  expect(refused).toBeGreaterThan(500);
 });

@@ -141,3 +141,9 @@ test('an instance that would be left with no address at all is partial', () => {
     'lacks spec.settings.ipConfiguration.privateNetworkRef',
   );
 });
+
+test.each(['*hunter2', '!hunter2 x', '!hunter2!x y'])('the unquoted password %s stays out of the error', (password) => {
+  expect(errorOf(() => adopt(document('SQLUser', `\n  password:\n    value: ${password}`)))).toMatch(
+    /^(?!.*hunter2).*a\.yaml:6: .*quote a value/,
+  );
+});
