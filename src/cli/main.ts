@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+import { Console } from 'console';
+import * as fs from 'fs';
 import { parseArgs } from 'util';
 import { checkCommand } from './check';
 import { explainCommand } from './explain';
@@ -80,7 +82,18 @@ function main(args: string[]): number {
   return command.run(args.slice(1));
 }
 
+/** Node's own console ignores a write that fails, and its stream to a file ignores one that a full disk cuts short. */
+function failOnLostOutput(): void {
+  const stdout = fs.fstatSync(1).isFile() ? fs.createWriteStream('', { fd: 1, autoClose: false }) : process.stdout;
+  stdout.on('error', (error: Error) => {
+    console.error(`standard output could not be written (${error.message}); send it somewhere else, or free some space`);
+    process.exitCode = 2;
+  });
+  globalThis.console = new Console(stdout, process.stderr);
+}
+
 try {
+  failOnLostOutput();
   process.exitCode = main(process.argv.slice(2));
 } catch (error) {
   console.error((error as Error).message);
