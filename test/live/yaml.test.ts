@@ -1,7 +1,10 @@
 import * as fs from 'fs';
 import * as path from 'path';
 import fc from 'fast-check';
+import { Platform } from '../../src/checks/platform';
+import { mangledText } from '../../src/checks/rules/objects/mangled-text';
 import { toYaml } from '../../src/common/yaml';
+import { parse } from '../../src/common/yaml-reader';
 import { CLUSTER, CRDS, describeLive, kustomizeBuild, ref, useCluster, useScratch } from '../lab';
 
 const NOTORIOUS = [
@@ -139,5 +142,40 @@ describeLive('YAML, as Go programs read it', [...CLUSTER, 'kubectl', 'kustomize'
   test('kustomize still has the faults for which some strings are left out above', () => {
     expect(roundTrip({ text: 'a\u0085b', '<<': { a: 1 } }, true)).toEqual({ text: 'a b' });
     expect(() => roundTrip({ text: 'a\u007fb' }, true)).toThrow('control characters are not allowed');
+  });
+});
+
+describeLive('mangled-text, against kustomize', ['kustomize'], () => {
+  const scratch = useScratch();
+  const spaces = sample(fc.constantFrom(...'a#\t\n\n\n \r\u2028\u00a0\ufeff\u001b😀'), 4).slice(0, 300);
+  const strings = [...new Set([...NOTORIOUS, '\ud83d', 'a\ude00', ...spaces, ...spaces.map((text) => `\t${text}`)])];
+  const numbered = (texts: string[]) => Object.fromEntries(texts.map((text, index) => [`k${index}`, text]));
+
+  test.each([
+    ['an annotation', (texts: string[]) => ({ metadata: { name: 'a', annotations: numbered(texts) } })],
+    ["a pod template's annotation", (texts: string[]) => ({ spec: { template: { metadata: { annotations: numbered(texts) } } } })],
+  ])('it refuses just the strings that do not survive as %s', (_, place) => {
+    const manifestOf = (texts: string[]) => ({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'a' }, ...place(texts) });
+    const isRefused = (text: string) => {
+      const resource = { manifest: manifestOf([text]), kind: 'Deployment.apps', name: 'a', origin: 'a', stage: 'apps' as const };
+      return [...mangledText.check(new Platform([resource]))].length > 0;
+    };
+    const built = (texts: string[]) => {
+      const folder = scratch();
+      fs.writeFileSync(path.join(folder, 'a.yaml'), toYaml(manifestOf(texts)));
+      fs.writeFileSync(path.join(folder, 'kustomization.yaml'), toYaml({ resources: ['a.yaml'] }));
+      return kustomizeBuild(folder);
+    };
+
+    // Go takes U+2028 for a line break, so only Go can read it back.
+    const accepted = strings.filter((text) => !isRefused(text));
+    expect(built(accepted)).toContain(`k${accepted.length - 1}:`);
+    const readable = accepted.filter((text) => !text.includes('\u2028'));
+    expect(parse(built(readable), 'built')[0].value).toEqual(manifestOf(readable));
+
+    // U+0085 is changed without an error, as a test above shows.
+    const refused = strings.filter((text) => isRefused(text) && !text.includes('\u0085'));
+    expect(refused.length).toBeGreaterThan(1);
+    for (const text of refused) expect(() => built([text])).toThrow(/tab character|invalid Unicode/);
   });
 });
