@@ -6,6 +6,7 @@ import { readText, STDIN } from '../common/text-file';
 import { parse } from '../common/yaml-reader';
 
 export const MANIFEST_FILE = /\.(ya?ml|json)$/i;
+const PATCH = 'a kustomize patch';
 const KUSTOMIZATION = /^(kustomization\.ya?ml|Kustomization)$/;
 /** Fields with which kustomize makes the applied objects differ from the files. */
 const TRANSFORMS =
@@ -63,11 +64,14 @@ export function listFiles(paths: readonly string[]): Listing {
     else candidates.set(stats?.isFile() ? fs.realpathSync(given) : given, { file: given, named: true });
   }
   return {
-    candidates: [...candidates].map(([key, found]) =>
-      fragments.has(key) && !found.named ? { ...found, reason: 'a kustomize patch' } : found,
-    ),
+    candidates: [...candidates].map(([key, found]) => (fragments.has(key) && !found.named ? { ...found, reason: PATCH } : found)),
     overlays,
   };
+}
+
+/** Whether a file's name allows it to hold YAML or JSON, or a kustomization says that it does. */
+export function mayHoldYaml({ file, reason }: Pick<Candidate, 'file' | 'reason'>): boolean {
+  return MANIFEST_FILE.test(file) || KUSTOMIZATION.test(path.basename(file)) || reason === PATCH;
 }
 
 /** Nothing for a broken one, which is reported when the file itself is read. */

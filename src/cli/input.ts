@@ -1,6 +1,7 @@
-import { Candidate, listFiles } from './files';
+import { Candidate, listFiles, mayHoldYaml } from './files';
 import { HELM_TEMPLATE, Located, manifestsIn, NotManifests } from './manifests';
 import { withoutCopies } from './normalize';
+import { partialSecretsIn } from './partial-secrets';
 import { Repositories } from './repositories';
 import { kindOf, scopesIn } from '../checks/kinds';
 import { Platform, Resource } from '../checks/platform';
@@ -24,6 +25,8 @@ export interface Input {
   /** How many files held manifests. */
   readonly files: number;
   readonly passedOver: readonly { file: string; reason: string }[];
+  /** The Secrets in patches and templates. They are no part of the platform, but what they hold is in the repository all the same. */
+  readonly partialSecrets: readonly Resource[];
   /** How many Pods, ReplicaSets and Jobs are judged through their owner. */
   readonly copies: number;
   /** What the reader must know to trust the result. */
@@ -83,10 +86,13 @@ export function readFiles(candidates: readonly Candidate[], options: InputOption
   ];
   const all = toResources(read, namespace);
   const resources = withoutCopies(all);
+  const secrets = resources.filter(({ kind }) => kind === 'Secret');
+  const partial = passedOver.filter(mayHoldYaml).map(({ file }) => ({ name: file, objects: partialSecretsIn(file, secrets) }));
   return {
     platform: new Platform(resources, notes.length > 0, cluster),
     files: read.length,
     passedOver,
+    partialSecrets: toResources(partial, namespace),
     copies: all.length - resources.length,
     notes,
   };

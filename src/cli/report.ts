@@ -1,7 +1,9 @@
 import { Input } from './input';
 import { annotatedReason } from '../checks/acknowledgements';
+import { Platform } from '../checks/platform';
 import { RuleFinding, runRules } from '../checks/rule';
 import { RULES } from '../checks/rules';
+import { plaintextSecret } from '../checks/rules/hygiene/plaintext-secret';
 import { show } from '../common/problems';
 
 export type Status = 'error' | 'warning' | 'unknown' | 'acknowledged';
@@ -44,7 +46,8 @@ export function policyOf(failOn: unknown = 'warning', acknowledgements: readonly
 /** Runs every rule, and orders the results by file and line. */
 export function judge(input: Input, { failOn, acknowledged }: Policy): Report {
   const counts = { error: 0, warning: 0, unknown: 0, acknowledged: 0 };
-  const results = runRules(RULES, input.platform).map((finding): Result => {
+  const findings = [...runRules(RULES, input.platform), ...runRules([plaintextSecret], new Platform(input.partialSecrets))];
+  const results = findings.map((finding): Result => {
     const {
       rule,
       resource: { origin },
