@@ -1,5 +1,8 @@
 import { quoted } from './literals';
-import { Check, Scalar, Test, typeHolding, typesFor, ValueType } from '../checks/guardrail/condition';
+import { Check, Members, Path, Scalar, Test, typeHolding, typesFor, ValueType } from '../checks/guardrail/condition';
+
+/** The API server's CEL parser stops at 100,000 characters. */
+export const MAX_CEL_LENGTH = 90_000;
 
 /**
  * A check as a CEL expression that cannot raise an error: each step is guarded by the type of the one before. It reads
@@ -10,13 +13,7 @@ import { Check, Scalar, Test, typeHolding, typesFor, ValueType } from '../checks
 export function toCel(check: Check, depth: number = 0): string {
   if ('of' in check) return `(${check.of.map((part) => toCel(part, depth)).join(check.op === 'all' ? ' && ' : ' || ')})`;
 
-  let value = check.path.from === 'object' ? 'dyn(object)' : `e${depth}`;
-  const guards: string[] = [];
-  for (const key of check.path.keys) {
-    if (value !== 'dyn(object)') guards.push(hasType(value, 'map'));
-    guards.push(`${quoted(key)} in ${value}`);
-    value += `[${quoted(key)}]`;
-  }
+  const { value, guards } = read(check.path, depth);
   const guarded = (...terms: string[]): string => `(${[...guards, ...terms].join(' && ')})`;
 
   if (check.op === 'present') return `${check.expected ? '' : '!'}${guarded(`${value} != null`)}`;
@@ -26,15 +23,30 @@ export function toCel(check: Check, depth: number = 0): string {
     );
     return guarded(byType.length === 1 ? byType[0] : `(${byType.join(' || ')})`);
   }
-  const keys = `${value}.filter(k, ${value}[k] != null)`;
-  const members = { elements: value, keys: `dyn(${keys})`, values: `${keys}.map(k, ${value}[k])` }[check.members];
   return guarded(
     hasType(value, typeHolding(check.members)),
-    `${members}.${check.op === 'every' ? 'all' : 'exists'}(e${depth + 1}, ${toCel(check.each, depth + 1)})`,
+    `${membersOf(value, check.members)}.${check.op === 'every' ? 'all' : 'exists'}(e${depth + 1}, ${toCel(check.each, depth + 1)})`,
   );
 }
 
-function hasType(value: string, type: ValueType): string {
+/** The expression for a path's value, and the terms that must be true before it is read. */
+export function read(path: Path, depth: number): { value: string; guards: string[] } {
+  let value = path.from === 'object' ? 'dyn(object)' : `e${depth}`;
+  const guards: string[] = [];
+  for (const key of path.keys) {
+    if (value !== 'dyn(object)') guards.push(hasType(value, 'map'));
+    guards.push(`${quoted(key)} in ${value}`);
+    value += `[${quoted(key)}]`;
+  }
+  return { value, guards };
+}
+
+export function membersOf(value: string, members: Members): string {
+  const keys = `${value}.filter(k, ${value}[k] != null)`;
+  return { elements: value, keys: `dyn(${keys})`, values: `${keys}.map(k, ${value}[k])` }[members];
+}
+
+export function hasType(value: string, type: ValueType): string {
   if (type === 'number') return `(type(${value}) == int || type(${value}) == double)`;
   return `type(${value}) == ${type === 'boolean' ? 'bool' : type}`;
 }

@@ -2,6 +2,7 @@ import { createHash } from 'crypto';
 import { ConstraintTemplate } from '#imports/templates.gatekeeper.sh';
 import { Construct } from 'constructs';
 import { toRego } from './rego';
+import { Evidence } from '../checks/guardrail/evidence';
 import { Policy } from '../checks/guardrail/rule';
 import { emit, emitLazily } from '../k8s/core';
 
@@ -10,7 +11,7 @@ const ACTIONS = { deny: 'deny', warn: 'warn', audit: 'dryrun' };
 /** From empty, neither kind exists when Argo CD plans the sync. This holds even under an Application that Keelson did not write. */
 const annotations = { 'argocd.argoproj.io/sync-options': 'SkipDryRunOnMissingResource=true' };
 
-export function addConstraint(scope: Construct, policy: Policy): void {
+export function addConstraint(scope: Construct, policy: Policy, evidence: Evidence | undefined): void {
   const kind = constraintKind(policy.name);
   const name = kind.toLowerCase();
   emit(
@@ -20,7 +21,7 @@ export function addConstraint(scope: Construct, policy: Policy): void {
       metadata: { name, annotations },
       spec: {
         crd: { spec: { names: { kind }, validation: { legacySchema: false, openApiv3Schema: { type: 'object' } } } },
-        targets: [{ target: 'admission.k8s.gatekeeper.sh', rego: toRego(name, policy.check, policy.message) }],
+        targets: [{ target: 'admission.k8s.gatekeeper.sh', rego: toRego(name, policy.check, policy.message, evidence) }],
       },
     }),
   );

@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
-import { toCel } from './cel';
+import { MAX_CEL_LENGTH, toCel } from './cel';
 import { Action, Engine, GuardedKind, GuardrailProps } from './guardrail-props';
 import { literalText } from './literals';
 import { aCondition, requireList } from './operands';
 import { admissionCheck, Check, partsOf } from '../checks/guardrail/condition';
 import { RULES } from '../checks/rules';
-import { matching, nonBlank, oneOf } from '../common/formats';
+import { boolean, matching, nonBlank, oneOf } from '../common/formats';
 import { dnsLabel, dnsSubdomain, nameFromPropOrId } from '../common/names';
 import { Format, Problems } from '../common/problems';
 import { minorOf } from '../common/versions';
@@ -14,8 +14,7 @@ import { appRulesOf } from '../k8s/core/warnings';
 
 export const DEFAULT_ENGINES: readonly Engine[] = [Engine.ADMISSION_POLICY];
 
-// The API server's CEL parser stops at 100,000 characters and at a depth of its own.
-const MAX_CEL_LENGTH = 90_000;
+// The API server's CEL parser stops at a depth of its own.
 const MAX_DEPTH = 20;
 const MAX_CHECKS = 2000;
 
@@ -40,6 +39,7 @@ export function checkGuardrail(scope: Construct, props: GuardrailProps): string 
   if (problems.require('condition', props?.condition, aCondition)) checkCondition(problems, admissionCheck(props.condition._stated));
   problems.require('message', props?.message, (value) => literalText(value) ?? nonBlank(value) ?? oneLine(value));
   problems.check('action', props?.action, oneOf(Action));
+  problems.check('quoteValues', props?.quoteValues, boolean);
   problems.checkEach('excludedNamespaces', props?.excludedNamespaces, dnsLabel);
   if (props?.namespaces != null) {
     requireList(problems, 'namespaces', props.namespaces, dnsLabel);

@@ -70,6 +70,14 @@ export interface GuardrailOptions {
    * @default [Engine.ADMISSION_POLICY]
    */
   readonly engines?: Engine[];
+
+  /**
+   * Whether a denial quotes the offending values. It never quotes from a Secret, or from a field that looks as if it could
+   * hold a password. Turn this off if the condition reads a confidential field with an innocent name.
+   *
+   * @default true
+   */
+  readonly quoteValues?: boolean;
 }
 
 /** Properties of a `Guardrail`. */

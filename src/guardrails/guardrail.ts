@@ -5,6 +5,7 @@ import { checkGuardrail, DEFAULT_ENGINES, regularPlural } from './guardrail-chec
 import { Action, Engine, GuardrailProps } from './guardrail-props';
 import { systemNamespaces } from './system-namespaces';
 import { admissionCheck } from '../checks/guardrail/condition';
+import { evidenceFor } from '../checks/guardrail/evidence';
 import { guardrailRule, Policy } from '../checks/guardrail/rule';
 import { CRD } from '../checks/kinds';
 import { Platform } from '../checks/platform';
@@ -27,18 +28,21 @@ export class Guardrail extends Construct {
       kinds: props.kinds.map(({ apiGroup, kind, plural }) => ({ apiGroup, kind, plural: plural ?? regularPlural(kind)! })),
       check: admissionCheck(props.condition._stated),
       message: props.message.trim(),
+      quoteValues: props.quoteValues ?? true,
       action: props.action ?? Action.DENY,
       reach: () => ({ namespaces: only ?? [...new Set([...systemNamespaces(this), ...excluded])], excluded: !only }),
     };
 
+    const kinds = policy.kinds.map(({ kind }) => kind);
+    const evidence = policy.quoteValues ? evidenceFor(policy.check, kinds) : undefined;
     const engines = props.engines ?? DEFAULT_ENGINES;
     appRulesOf(this).push(guardrailRule(policy, engines.length > 0));
     // This starts the checks in an ordinary App, even if no engine adds an object.
     ownObjectsOf(this).changed();
     finalChecksOf(this).add((platform) => wrongGroups(this, policy, platform));
-    if (engines.includes(Engine.GATEKEEPER)) addConstraint(this, policy);
+    if (engines.includes(Engine.GATEKEEPER)) addConstraint(this, policy, evidence);
     if (engines.includes(Engine.ADMISSION_POLICY)) {
-      addAdmissionPolicy(this, policy);
+      addAdmissionPolicy(this, policy, evidence);
       finalChecksOf(this).add((platform) => wrongPlurals(this, policy, platform));
     }
   }

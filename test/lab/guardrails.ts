@@ -32,11 +32,23 @@ export function unanimous(...names: string[]): Verdicts {
   return { synth: names, apiServer: names, opa: names };
 }
 
+/** What each engine says of one object, by the name of each guardrail that it breaks. */
+export type Denials = Record<keyof Verdicts, Record<string, string>>;
+
 /**
  * Judges each object by the guardrails that `build` adds, in all three engines, and removes the policies again.
  * The cluster must serve the objects' kinds and accept the objects otherwise. Missing namespaces are created.
  */
 export async function judge(cluster: Cluster, build: (chart: Chart) => void, objects: Manifest[]): Promise<Verdicts[]> {
+  return (await denialsOf(cluster, build, objects)).map(verdictsOf);
+}
+
+export function verdictsOf({ synth, apiServer, opa }: Denials): Verdicts {
+  return { synth: Object.keys(synth).sort(), apiServer: Object.keys(apiServer).sort(), opa: Object.keys(opa).sort() };
+}
+
+/** As `judge`, with the messages. */
+export async function denialsOf(cluster: Cluster, build: (chart: Chart) => void, objects: Manifest[]): Promise<Denials[]> {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'keelson-judge-'));
   try {
     const app = new GitOpsApp({ delivery: Delivery.flux({ path: 'platform' }), outdir: folder });
@@ -58,12 +70,9 @@ export async function judge(cluster: Cluster, build: (chart: Chart) => void, obj
     const apiServer = await askApiServer(cluster, emitted, objects);
     const opa = askOpa(folder, emitted, objects);
     return paths.map((at, index) => ({
-      synth: findings
-        .filter((finding) => finding.path === at)
-        .map(({ id }) => id)
-        .sort(),
-      apiServer: apiServer[index].sort(),
-      opa: opa[index].sort(),
+      synth: Object.fromEntries(findings.filter((finding) => finding.path === at).map(({ id, message }) => [id, message])),
+      apiServer: apiServer[index],
+      opa: opa[index],
     }));
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
@@ -98,7 +107,7 @@ export async function enforce({ api }: Cluster, policies: Manifest[]): Promise<(
 }
 
 /** A refusal names only one policy, so every binding is turned into one that warns. */
-async function askApiServer(cluster: Cluster, emitted: Manifest[], objects: Manifest[]): Promise<string[][]> {
+async function askApiServer(cluster: Cluster, emitted: Manifest[], objects: Manifest[]): Promise<Record<string, string>[]> {
   const { api } = cluster;
   for (const name of new Set(objects.flatMap(({ metadata }) => metadata.namespace ?? []))) {
     await api.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
@@ -116,12 +125,19 @@ async function askApiServer(cluster: Cluster, emitted: Manifest[], objects: Mani
       const warnings = api.warnings.slice(before);
       const broken = warnings.find((warning) => /resulted in error|compilation (error|failed)|cost budget|: expression '/.test(warning));
       if (broken) throw new Error(`a policy failed instead of judging ${JSON.stringify(object)}: ${broken}`);
-      verdicts.push(warnings.flatMap((warning) => /ValidatingAdmissionPolicy 'keelson-guardrail-([^']+)'/.exec(warning)?.[1] ?? []));
+      verdicts.push(Object.fromEntries(warnings.flatMap(denialIn)));
     }
     return verdicts;
   } finally {
     await remove();
   }
+}
+
+/** Node reads a header as Latin-1, and the server escapes quotes and backslashes in it. */
+function denialIn(header: string): [string, string][] {
+  const warning = Buffer.from(header, 'latin1').toString().replace(/\\(.)/g, '$1');
+  const found = /ValidatingAdmissionPolicy 'keelson-guardrail-([^']+)' with binding '[^']+': (.*)"$/s.exec(warning);
+  return found ? [[found[1], found[2]]] : [];
 }
 
 /** Gatekeeper itself does not run here, so this stands in for its reading of a Constraint's `match`. */
@@ -136,16 +152,16 @@ function matches({ kinds, namespaces, excludedNamespaces }: any, { apiVersion, k
 
 const BATCH = `package batch
 import future.keywords.in
-broken := [pair |
+broken := [object.union(pair, violation) |
   some pair in input.pairs
   review := {"review": {"operation": "CREATE", "object": input.objects[pair.object]}}
   violations := data.templates[pair.template].violation with input as review
-  count(violations) > 0
+  some violation in violations
 ]
 `;
 
 /** Runs every template on every object that its Constraint matches, as Rego v0 and as v1, which must agree. */
-export function askOpa(folder: string, emitted: Manifest[], objects: Manifest[]): string[][] {
+export function askOpa(folder: string, emitted: Manifest[], objects: Manifest[]): Record<string, string>[] {
   const modules = fs.mkdtempSync(path.join(folder, 'rego-'));
   fs.writeFileSync(path.join(modules, 'batch.rego'), BATCH);
   const pairs = ofKind(emitted, 'ConstraintTemplate').flatMap(({ metadata: { name: template }, spec }) => {
@@ -165,6 +181,6 @@ export function askOpa(folder: string, emitted: Manifest[], objects: Manifest[])
     ),
   );
   if (v0 !== v1) throw new Error(`Rego v0 and v1 disagree:\n${v0}\n${v1}`);
-  const broken: typeof pairs = JSON.parse(v1);
-  return objects.map((_, index) => broken.filter(({ object }) => object === index).map(({ name }) => name!));
+  const broken: { object: number; name: string; msg: string }[] = JSON.parse(v1);
+  return objects.map((_, index) => Object.fromEntries(broken.filter(({ object }) => object === index).map(({ name, msg }) => [name, msg])));
 }

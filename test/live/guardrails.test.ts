@@ -3,9 +3,10 @@ import * as fc from 'fast-check';
 import { Action, Condition, Field, Guardrail, GuardrailProps } from '../../src/guardrails';
 import { regularPlural } from '../../src/guardrails/guardrail-checks';
 import { condition, spec } from '../guardrails/arbitraries';
+import { QUOTING_CASES } from '../guardrails/quoting-cases';
 import { synth, testApp } from '../helpers';
 import { CRDS, describeLive, useCluster, useScratch } from '../lab';
-import { askOpa, BOTH_ENGINES, enforce, judge, JUDGE, unanimous } from '../lab/guardrails';
+import { askOpa, BOTH_ENGINES, denialsOf, enforce, judge, JUDGE, unanimous, verdictsOf } from '../lab/guardrails';
 
 const WIDGET = { apiGroup: 'example.com', kind: 'Widget' };
 const SCHEMALESS = {
@@ -61,13 +62,14 @@ describeLive('guardrails', [...JUDGE, 'kube-controller-manager', CRDS.constraint
     const objects = fc
       .sample(spec, { seed: 8, numRuns: groups * objectsEach, unbiased: true })
       .map((body, index) => widget(`a-${index}`, `group-${index % groups}`, body));
-    const verdicts = await judge(
+    const denials = await denialsOf(
       cluster,
       (chart) =>
         conditions.forEach((one, index) => guard(chart, `rule-${index}`, { condition: one, namespaces: [`group-${index % groups}`] })),
       objects,
     );
 
+    const verdicts = denials.map(verdictsOf);
     verdicts.forEach((verdict, index) =>
       expect({ object: objects[index], ...verdict }).toEqual({ object: objects[index], ...unanimous(...verdict.synth) }),
     );
@@ -78,6 +80,54 @@ describeLive('guardrails', [...JUDGE, 'kube-controller-manager', CRDS.constraint
     // A rule that always gave one verdict would show little.
     const telling = [...new Set(broken)].filter((name) => broken.filter((other) => other === name).length < objectsEach);
     expect(telling.length).toBeGreaterThan(conditions.length * 0.7);
+
+    // The engines order values as they like, and each has its own way to write a very large or small number.
+    const valuesIn = (message: string) =>
+      message
+        .replace(/^.*?\(found |\)$/g, '')
+        .replace(/ -?\d[\d.e+-]*(?=, |$)/g, (number) => ` ${Number(number)}`)
+        .split(', ')
+        .sort();
+    const quoting = denials.flatMap(({ apiServer, opa }) => Object.keys(opa).map((name) => [apiServer[name], opa[name]]));
+    const complete = quoting.filter(([, rego]) => !rego.endsWith(', ...)'));
+    for (const [cel, rego] of complete) expect(valuesIn(cel)).toEqual(valuesIn(rego));
+    expect(complete.filter(([cel]) => cel.includes('(found ')).length).toBeGreaterThan(300);
+  });
+
+  test('they quote the same offending values, and no secret', async () => {
+    const denials = await denialsOf(
+      cluster,
+      (chart) => QUOTING_CASES.forEach(({ props }, index) => guard(chart, `rule-${index}`, { ...props, namespaces: [`quoting-${index}`] })),
+      QUOTING_CASES.map(({ object }, index) => ({ ...object, metadata: { ...object.metadata, namespace: `quoting-${index}` } })),
+    );
+    QUOTING_CASES.forEach(({ name, props, atSynth, inCluster }, index) => {
+      const id = `rule-${index}`;
+      const message = inCluster ? `${props.message} (found ${inCluster})` : props.message;
+      expect({ name, ...denials[index] }).toEqual({
+        name,
+        synth: { [id]: expect.stringContaining(`breaks a guardrail (${atSynth}), so`) },
+        apiServer: { [id]: message },
+        opa: { [id]: message },
+      });
+    });
+  });
+
+  test('a message that costs too much changes no verdict, and gives way to the plain one', async () => {
+    const images = (count: number, start: string) => Array.from({ length: count }, (_, index) => `${start}/app-${index}`);
+    const denials = await denialsOf(
+      cluster,
+      (chart) =>
+        guard(chart, 'own', {
+          message: 'use ours',
+          condition: Condition.every(Field.path('spec.images'), Condition.startsWith(Field.element(), 'ours/')),
+        }),
+      [images(20_000, 'ours'), images(2000, 'theirs'), images(20_000, 'theirs')].map((list) =>
+        widget('a', 'shop', { spec: { images: list } }),
+      ),
+    );
+    expect(denials.map(verdictsOf)).toEqual([unanimous(), unanimous('own'), unanimous('own')]);
+    const firstFour = images(4, 'theirs').map((image) => `spec.images[*] "${image}"`);
+    expect(denials.map(({ apiServer }) => apiServer.own)).toEqual([undefined, `use ours (found ${firstFour.join(', ')}, ...)`, 'use ours']);
   });
 
   test('they cover the same namespaces and cluster-scoped objects', async () => {
@@ -115,12 +165,15 @@ describeLive('guardrails', [...JUDGE, 'kube-controller-manager', CRDS.constraint
     for (let level = 0; level < 19; level++) {
       deep = (level % 2 ? Condition.anyOf : Condition.allOf)([deep, Condition.notEmpty(Field.path('spec.items'))]);
     }
+    let nested = Condition.equalTo(Field.element(), 'a');
+    for (let level = 0; level < 18; level++) nested = Condition.everyValue(Field.element(), nested);
     const items = Array.from({ length: 2000 }, (_, index) => ({ image: `registry.example.com/team/app-${index}:1.0` }));
     expect(
       await judge(
         cluster,
         (chart) => {
           guard(chart, 'deep', { condition: deep });
+          guard(chart, 'nested', { condition: Condition.everyValue(Field.path('metadata.labels'), nested), namespaces: ['unborn'] });
           guard(chart, 'long', {
             condition: Condition.every(
               Field.path('spec.items'),
@@ -154,7 +207,7 @@ describeLive('guardrails', [...JUDGE, 'kube-controller-manager', CRDS.constraint
 
     await expect(release()).rejects.toThrow('denied request');
     await cluster.api.delete(old);
-    expect(askOpa(scratch(), manifests, [old, await cluster.api.get(old)])).toEqual([['deny'], []]);
+    expect(askOpa(scratch(), manifests, [old, await cluster.api.get(old)]).map(Object.keys)).toEqual([['deny'], []]);
     await release();
     await expect(cluster.api.get(old)).rejects.toThrow('not found');
     await remove();

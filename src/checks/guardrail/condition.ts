@@ -96,3 +96,16 @@ function joined(op: 'all' | 'any', parts: readonly Check[]): Check {
 export function partsOf(check: Check): readonly Check[] {
   return 'of' in check ? check.of : 'each' in check ? [check.each] : [];
 }
+
+export function isKindTest(check: Check): boolean {
+  return check.op === 'test' && check.path.from === 'object' && check.path.keys.join('.') === 'kind';
+}
+
+/**
+ * The parts of an alternative that say when it applies: its kind, and an "if absent" at its start. An alternative that
+ * does not apply is not what the user has to mend, so messages leave it out.
+ */
+export function preconditionsOf(alternative: Check): Check[] {
+  const parts = alternative.op === 'all' ? alternative.of : [alternative];
+  return parts.filter((part, index) => isKindTest(part) || (index === 0 && part.op === 'present' && !part.expected));
+}

@@ -1,44 +1,68 @@
-import { Check, Members, Path, Scalar, Test, typeHolding, typesFor } from './condition';
+import { Check, isKindTest, Members, Path, preconditionsOf, Scalar, Test, typeHolding, typesFor } from './condition';
 import { matcherOf } from './matcher';
 import { parsePattern } from './pattern';
+import { ANY_KEY, ANY_VALUE, placeBelow, Step } from './quoting';
 import { Data, isPlainObject, valueAt } from '../../common/objects';
 
-/** A value, and how a message names its place. */
-interface Located {
+/** A value, how a message names its place, and the keys that lead to it. */
+export interface Located {
   readonly value: any;
   readonly place: string;
+  readonly steps: readonly Step[];
 }
 
-/** The fields because of which an object fails a check, or nothing if it passes. It quotes no value, which may be secret. */
-export function faultsOf(check: Check, object: Data, element?: Located): string[] | undefined {
+/** Why an object fails a check. Its values may be secret, so only `quote` may show them. */
+export interface Fault {
+  readonly place: string;
+  readonly problem: string;
+  /** The offending value, if the place has one. */
+  readonly found?: Located;
+  /** The offending values within a list or map of which nothing fits. */
+  readonly foundWithin?: readonly Located[];
+}
+
+/** Nothing if the object passes. */
+export function faultsOf(check: Check, object: Data, element?: Located): Fault[] | undefined {
   if ('of' in check) {
     const results = check.of.map((part) => faultsOf(part, object, element));
     const faults = combine(check.op === 'all', results);
     if (!faults || check.op === 'all') return faults;
-    // The alternative for another kind, and the "if absent" before a condition, are not what the user has to mend.
-    const telling = results.filter((own) => !own!.includes('kind is not allowed') && !own!.every((fault) => fault.endsWith(' is set')));
-    return telling.length > 0 ? (telling.flat() as string[]) : faults;
+    const applies = (alternative: Check): boolean => preconditionsOf(alternative).every((part) => !faultsOf(part, object, element));
+    const telling = results.filter((_, index) => applies(check.of[index]));
+    return combine(true, telling) ?? faults;
   }
-  const { value, place } = locate(check.path, check.path.from === 'object' ? { value: object, place: '' } : element!);
-  if (check.op === 'present') return (value != null) === check.expected ? undefined : [`${place} is ${check.expected ? 'missing' : 'set'}`];
+  const found = locate(check.path, check.path.from === 'object' ? { value: object, place: '', steps: [] } : element!);
+  const { value, place } = found;
+  if (check.op === 'present') {
+    if ((value != null) === check.expected) return undefined;
+    return [{ place, problem: check.expected ? 'is missing' : 'is set' }];
+  }
 
   const types: string[] = check.op === 'test' ? typesFor(check.test) : [typeHolding(check.members)];
-  if (value == null) return [`${place} is missing`];
-  if (!types.includes(typeOf(value))) return [`${place} is not a ${types.join(' or ')}`];
-  if (check.op === 'test') return answer(check.test, value) === check.expected ? undefined : [`${place} is not allowed`];
+  if (value == null) return [{ place, problem: 'is missing' }];
+  if (!types.includes(typeOf(value))) {
+    // Text where a list or a map belongs may hold anything that they would.
+    return [{ place, problem: `is not a ${types.join(' or ')}`, found: check.op === 'test' ? found : undefined }];
+  }
+  if (check.op === 'test') {
+    if (answer(check.test, value) === check.expected) return undefined;
+    return [{ place, problem: 'is not allowed', found: isKindTest(check) ? undefined : found }];
+  }
 
-  const results = membersOf(check.members, { value, place }).map((member) => faultsOf(check.each, object, member));
-  return check.op === 'every' ? combine(true, results) : combine(false, results) && [`nothing in ${place} fits`];
+  const results = membersOf(check.members, found).map((member) => faultsOf(check.each, object, member));
+  const faults = combine(check.op === 'every', results);
+  if (!faults || check.op === 'every') return faults;
+  const foundWithin = faults.flatMap((fault) => fault.found ?? fault.foundWithin ?? []);
+  return [{ place: `nothing in ${place}`, problem: 'fits', foundWithin }];
 }
 
-function combine(needsAll: boolean, results: readonly (string[] | undefined)[]): string[] | undefined {
+function combine(needsAll: boolean, results: readonly (Fault[] | undefined)[]): Fault[] | undefined {
   const failures = results.filter((faults) => faults !== undefined);
   return (needsAll ? failures.length === 0 : failures.length < results.length) ? undefined : failures.flat();
 }
 
-function locate({ keys }: Path, { value, place }: Located): Located {
-  const steps = keys.map((key) => (/^\w+$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`));
-  return { value: valueAt(value, keys), place: `${place}${steps.join('')}`.replace(/^\./, '') };
+function locate({ keys }: Path, { value, place, steps }: Located): Located {
+  return { value: valueAt(value, keys), place: placeBelow(place, keys), steps: [...steps, ...keys] };
 }
 
 function typeOf(value: unknown): string {
@@ -49,11 +73,12 @@ function presentKeys(map: Data): string[] {
   return Object.keys(map).filter((key) => map[key] != null);
 }
 
-function membersOf(members: Members, holder: Located): Located[] {
-  if (members === 'elements') return (holder.value as unknown[]).map((value, index) => ({ value, place: `${holder.place}[${index}]` }));
-  return presentKeys(holder.value).map((key) => {
-    const entry = locate({ from: 'element', keys: [key] }, holder);
-    return members === 'values' ? entry : { value: key, place: `the key of ${entry.place}` };
+function membersOf(members: Members, { value: holder, place, steps }: Located): Located[] {
+  if (members === 'elements') return (holder as unknown[]).map((value, index) => ({ value, place: `${place}[${index}]`, steps }));
+  return presentKeys(holder).map((key): Located => {
+    const entry = placeBelow(place, [key]);
+    if (members === 'keys') return { value: key, place: `the key of ${entry}`, steps: [...steps, ANY_KEY] };
+    return { value: holder[key], place: entry, steps: [...steps, ANY_VALUE] };
   });
 }
 

@@ -1,5 +1,6 @@
 import { Check } from './condition';
-import { faultsOf } from './evaluate';
+import { Fault, faultsOf, Located } from './evaluate';
+import { ANY_KEY, isSecretKind, MAX_VALUES_SHOWN, quote } from './quoting';
 import { Resource } from '../platform';
 import { Rule } from '../rule';
 
@@ -15,12 +16,12 @@ export interface Policy {
   readonly kinds: readonly { readonly apiGroup: string; readonly kind: string; readonly plural: string }[];
   readonly check: Check;
   readonly message: string;
+  readonly quoteValues: boolean;
   readonly action: 'deny' | 'warn' | 'audit';
   /** Known only at synth. */
   reach(): Reach;
 }
 
-const MAX_FAULTS_SHOWN = 4;
 const IN_CLUSTER = {
   deny: 'the cluster would refuse it',
   warn: 'the cluster would warn of it',
@@ -42,7 +43,9 @@ export function guardrailRule(policy: Policy, inCluster: boolean): Rule {
         if (!covers(reach, resource) || !faultsOf(policy.check, resource.manifest)) continue;
         // The first alternative is always that the object is being deleted, which is no advice.
         const stated = 'of' in policy.check ? { ...policy.check, of: policy.check.of.slice(1) } : policy.check;
-        yield { resource, problem: `breaks a guardrail (${summarize(faultsOf(stated, resource.manifest)!)})`, remedy: policy.message };
+        const mayQuote = policy.quoteValues && !isSecretKind(resource.manifest.kind);
+        const faults = faultsOf(stated, resource.manifest)!.map((fault) => (mayQuote ? withValues(fault) : withoutValues(fault)));
+        yield { resource, problem: `breaks a guardrail (${summarize(faults)})`, remedy: policy.message };
       }
     },
   };
@@ -54,8 +57,22 @@ function covers({ namespaces, excluded }: Reach, { kind, name, namespace }: Reso
   return home === undefined || namespaces.includes(home) !== excluded;
 }
 
+function withoutValues({ place, problem }: Fault): string {
+  return `${place} ${problem}`;
+}
+
+function withValues(fault: Fault): string {
+  const { place, problem, found, foundWithin = [] } = fault;
+  const quotesOf = (values: readonly Located[]): string[] => values.flatMap(({ value, steps }) => quote(value, steps) ?? []);
+  const within = quotesOf(foundWithin);
+  if (within.length > 0) return `${place} ${problem} (found ${summarize(within)})`;
+  // The place of a key has the key in it already.
+  if (!found || found.steps.at(-1) === ANY_KEY) return withoutValues(fault);
+  return [place, ...quotesOf([found]), problem].join(' ');
+}
+
 function summarize(faults: readonly string[]): string {
   const distinct = [...new Set(faults)];
-  const more = distinct.length - MAX_FAULTS_SHOWN;
-  return distinct.slice(0, MAX_FAULTS_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  const more = distinct.length - MAX_VALUES_SHOWN;
+  return distinct.slice(0, MAX_VALUES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
