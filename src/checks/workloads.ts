@@ -1,3 +1,4 @@
+import { kindOf } from './kinds';
 import { Platform, Resource } from './platform';
 import { Data, isPlainObject, valueAt } from '../common/objects';
 
@@ -23,6 +24,14 @@ export interface Workload {
   readonly annotations: Readonly<Record<string, string>>;
   /** The pod's spec. */
   readonly spec: Data;
+}
+
+export function makesPods(kind: string): boolean {
+  return Object.hasOwn(POD_TEMPLATES, kind);
+}
+
+export function podTemplateOf(manifest: Data): Data | undefined {
+  return valueAt(manifest, POD_TEMPLATES[kindOf(manifest)]);
 }
 
 export function workloads(platform: Platform): Workload[] {

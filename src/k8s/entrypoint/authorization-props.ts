@@ -38,7 +38,8 @@ export interface JwtOptions {
   readonly jwksUri?: string;
 
   /**
-   * Path prefixes that need no token, as the client sends them. They match whole segments.
+   * Path prefixes that need no token, as the client sends them. They match whole segments. Each is open only on the port,
+   * and for the methods, that its routes lead to.
    *
    * @default - none
    */

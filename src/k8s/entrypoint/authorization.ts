@@ -7,7 +7,13 @@ import { IIngressGateway, IMeshFoundation } from '../mesh/mesh';
 const PRINCIPAL = /^([a-z0-9._-]+|\*)\/ns\/([a-z0-9-]+)\/(?:sa\/[a-z0-9.-]+|sa\/[a-z0-9.-]*\*|\*)$/;
 
 /** Istio adds the scheme itself, so a principal that already has it never matches. */
-export const withoutScheme = (principal: string): string => principal.replace(/^spiffe:\/\//, '');
+const withoutScheme = (principal: string): string => principal.replace(/^spiffe:\/\//, '');
+
+/** Istio reads `cluster.local` as the mesh's own trust domain only in a principal that has all five parts. */
+export function asIstioMatches(given: string, mesh: IMeshFoundation): string {
+  const bare = withoutScheme(given);
+  return mesh.trustDomain === 'cluster.local' ? bare : bare.replace(/^([^/]+\/ns\/[^/]+)\/\*$/, '$1/sa/*');
+}
 
 export const principal: Format = (value) => {
   // Istio reads "*" as a wildcard at one end only.

@@ -1,6 +1,6 @@
 import * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import { Caller, principalOf, withoutScheme } from './authorization';
+import { asIstioMatches, Caller, principalOf } from './authorization';
 import { podSelectorOf } from './backend';
 import { emitLazily, warn } from '../core';
 import { ownObjectsOf } from '../core/own-objects';
@@ -24,7 +24,7 @@ export class Callers {
     private readonly callee: Callee,
     extraPrincipals: readonly string[] | undefined,
   ) {
-    this.principals = new Set(extraPrincipals?.map(withoutScheme));
+    this.principals = new Set(extraPrincipals?.map((given) => asIstioMatches(given, callee.mesh)));
   }
 
   public add(caller: Caller): void {

@@ -11,8 +11,8 @@ import { checkEntrypoint } from './entrypoint-checks';
 import { AlbMeshedHttpEntrypointProps } from './entrypoint-props';
 import { millisecondsOf } from './formats';
 import { emitIngress, Served } from './ingress';
-import { stem } from './match';
 import { Access, ServicePolicies } from './policies';
+import { dropsSlowTries } from './retries';
 import { RouteOptions } from './route-props';
 import { Route, RouteTable } from './routes';
 import { EXTERNAL_SERVICES } from '../../checks/model/visibility';
@@ -90,7 +90,7 @@ export class AlbMeshedHttpEntrypoint extends Construct {
     this.peerAuthentication = own.peerAuthentication;
     this.requestAuthentication = own.requestAuthentication;
     this.jwtPolicy = own.jwtPolicy;
-    this.node.addValidation({ validate: () => [...this.policies.values()].flatMap((policies) => policies.validate()) });
+    this.node.addValidation({ validate: () => this.validate() });
     if (props.authorizationPolicy?.allowFromGateway === false) {
       warn(
         this,
@@ -122,6 +122,13 @@ export class AlbMeshedHttpEntrypoint extends Construct {
     this.callers.add(callerOf(caller)!);
   }
 
+  private validate(): string[] {
+    const services = [...this.policies.values()];
+    const problems = services.flatMap((policies) => policies.validate());
+    if (problems.length > 0) return problems;
+    return [...new Set(services.flatMap((policies) => policies.validateOpenPaths()))];
+  }
+
   private hosts(): string[] {
     const { host, additionalHosts } = this.props;
     return [
@@ -145,7 +152,7 @@ export class AlbMeshedHttpEntrypoint extends Construct {
         allowFromGateway: authorizationPolicy?.allowFromGateway ?? true,
         jwt,
         hosts: () => this.hosts(),
-        openPathsOf: (backend) => this.routes.forwardedPaths(backend.host, (jwt?.openPaths ?? []).map(stem)),
+        routing: () => ({ routes: this.routes.all, podsOf: (backend) => this.policies.get(backend.host)!.selector }),
       },
     };
   }
@@ -156,10 +163,24 @@ export class AlbMeshedHttpEntrypoint extends Construct {
       if (!this.policies.has(backend.host)) this.policies.set(backend.host, new ServicePolicies(this.access, backend));
       this.policies.get(backend.host)!.include(backend);
     }
-    const { timeout } = route;
+    this.warnOfPatience(route);
+  }
+
+  /** What a route inherits has been judged with the default route. */
+  private warnOfPatience(route: Route): void {
+    const { fallback } = this.routes;
+    const timeout = route === fallback || route.timeout !== fallback.timeout ? route.timeout : undefined;
+    const retries = route === fallback || route.retries !== fallback.retries ? route.retries : undefined;
+    if (retries && dropsSlowTries(retries)) {
+      warn(
+        this,
+        'slow-try-not-retried',
+        `retries.retryOn has only ${retries.retryOn!.join(', ')}, so a try that exceeds perTryTimeout gets 504 and is not repeated; add reset to it`,
+      );
+    }
+
     const { idleTimeout } = this.listener.alb;
-    const inherited = route !== this.routes.fallback && timeout === this.routes.fallback.timeout;
-    if (timeout && !inherited && millisecondsOf(timeout) > (idleTimeout ? millisecondsOf(idleTimeout) : DEFAULT_IDLE_MILLISECONDS)) {
+    if (timeout && millisecondsOf(timeout) > (idleTimeout ? millisecondsOf(idleTimeout) : DEFAULT_IDLE_MILLISECONDS)) {
       warn(
         this,
         'timeout-exceeds-idle',

@@ -3,11 +3,25 @@ import { matching } from '../../common/formats';
 import { Format, Problems } from '../../common/problems';
 
 /** The proxies resolve dot segments before they match, and Istio's policies read `*` and braces as patterns. */
-export const urlPath: Format = matching(
+const plainPath: Format = matching(
   /^(?=\/)(\/(?!\.\.?(\/|$))[\w.~!$&'()+,;=:@%-]+)*\/?$/,
   'a plain path such as /api/v1: start with "/", and use no wildcard, query, space, "//" or ".."',
   1024,
 );
+
+/** A path as the proxies match it: they first decode the characters that need no encoding, so `/%7Euser` is `/~user`. */
+export function normalPath(path: string): string {
+  return path.replace(/%[0-9a-f]{2}/gi, (escape) => {
+    const character = String.fromCharCode(parseInt(escape.slice(1), 16));
+    return /[\w.~-]/.test(character) ? character : escape;
+  });
+}
+
+export const urlPath: Format = (value) => {
+  const problem = plainPath(value) ?? plainPath(normalPath(value));
+  if (problem) return problem;
+  return value.includes('%00') ? 'has %00, which the gateway answers with 400; leave it out' : undefined;
+};
 
 export const milliseconds: Format = (value) => {
   if (typeof value.toMilliseconds !== 'function') return 'is not a Duration; write Duration.seconds(30), for example';

@@ -1,6 +1,7 @@
 import * as security from '#imports/security.istio.io';
 import { JwtOptions } from './authorization-props';
 import { checkFilled, urlPath } from './formats';
+import { GuardedOperation } from './token-policy';
 import { boolean, matching, struct } from '../../common/formats';
 import { Data } from '../../common/objects';
 import { Format, Problems } from '../../common/problems';
@@ -39,28 +40,20 @@ export function requestAuthentication(jwt: JwtOptions, matchLabels: Record<strin
 export interface Guarded {
   readonly gatewayPrincipal: string;
   readonly hosts: readonly string[];
-  /** The container's ports, if they are known by number. */
-  readonly ports?: string[];
-  /** As the workload sees them. */
-  readonly openPaths: string[];
+  readonly operations: readonly GuardedOperation[];
 }
 
 /** The rules of a DENY policy, which no ALLOW policy can undo. */
-export function tokenDemands(
-  jwt: JwtOptions,
-  { gatewayPrincipal, hosts, ports, openPaths }: Guarded,
-): security.AuthorizationPolicySpecRules[] {
+export function tokenDemands(jwt: JwtOptions, { gatewayPrincipal, hosts, operations }: Guarded): security.AuthorizationPolicySpecRules[] {
   const principals = jwt.requireInMesh ? undefined : [gatewayPrincipal];
   // The gateway ignores a port in the Host header, and a policy does not. No pattern has a wildcard and any port, so
   // a wildcard guards every host.
   const everyHost = jwt.requireInMesh || hosts.some((host) => host.startsWith('*'));
-  const operation: security.AuthorizationPolicySpecRulesToOperation = {
-    hosts: everyHost ? undefined : hosts.flatMap((host) => [host, `${host}:*`]),
-    ports,
-    notPaths: openPaths.length > 0 ? openPaths : undefined,
-    notMethods: jwt.openPreflight ? ['OPTIONS'] : undefined,
-  };
-  const to = Object.values(operation).some(Boolean) ? [{ operation }] : undefined;
+  const guardedHosts = everyHost ? undefined : hosts.flatMap((host) => [host, `${host}:*`]);
+  const entries = operations.map((operation) => ({ operation: { hosts: guardedHosts, ...operation } }));
+  // Istio refuses an empty operation, so a rule for every request has none.
+  const guardsEverything = entries.some(({ operation }) => !Object.values(operation).some(Boolean));
+  const to = guardsEverything ? undefined : entries;
   // The workload accepts the tokens of all its RequestAuthentications, so issuer and audience are demanded again.
   return [
     { from: [{ source: { principals, notRequestPrincipals: [`${jwt.issuer}/*`] } }], to },

@@ -1,5 +1,5 @@
 import * as networking from '#imports/networking.istio.io';
-import { checkFilled, escapeRegex, urlPath } from './formats';
+import { checkFilled, escapeRegex, normalPath, urlPath } from './formats';
 import { HttpMethod, RouteOptions } from './route-props';
 import { matching, oneOf } from '../../common/formats';
 import { Problems } from '../../common/problems';
@@ -14,10 +14,7 @@ const headerValue = matching(/^[!-~]([ -~]*[!-~])?$/, 'a header value: use print
 /** A prefix without its last slash, so that the root is empty and a path below it always continues with "/". */
 export const stem = (prefix: string): string => prefix.replace(/\/$/, '');
 
-const isBelow = (path: string, prefix: string): boolean => path === prefix || path.startsWith(`${prefix}/`);
-
-/** A prefix of whole segments as the paths of an AuthorizationPolicy. */
-const patternsOf = (prefix: string): string[] => (prefix ? [prefix, `${prefix}/*`] : ['/*']);
+export const isBelow = (path: string, prefix: string): boolean => path === prefix || path.startsWith(`${prefix}/`);
 
 export function checkMatch(problems: Problems, route: RouteOptions): void {
   problems.check('pathPrefix', route.pathPrefix, urlPath);
@@ -37,11 +34,11 @@ export class Match {
   private readonly rewritePath?: string;
 
   constructor(route: RouteOptions) {
-    this.path = route.path ?? undefined;
-    this.prefix = stem(route.pathPrefix ?? '');
+    this.path = route.path == null ? undefined : normalPath(route.path);
+    this.prefix = stem(normalPath(route.pathPrefix ?? ''));
     this.headers = Object.entries(route.headers ?? {});
     this.methods = route.methods ? [...new Set(route.methods)].sort() : undefined;
-    this.rewritePath = route.rewritePath ?? undefined;
+    this.rewritePath = route.rewritePath == null ? undefined : normalPath(route.rewritePath);
   }
 
   /** Whether it takes every request whose path is below a prefix. */
@@ -56,12 +53,29 @@ export class Match {
     return takers.includes(undefined) ? [] : [...new Set(takers as Match[])];
   }
 
-  /** What the backends see of the paths below a prefix, as the paths of an AuthorizationPolicy. */
-  public forwardedPathsBelow(prefix: string): string[] {
-    if (this.path !== undefined) return isBelow(this.path, prefix) ? [this.rewritePath ?? this.path] : [];
-    const target = stem(this.rewritePath ?? this.prefix);
-    if (isBelow(prefix, this.prefix)) return patternsOf(target + prefix.slice(this.prefix.length));
-    return isBelow(this.prefix, prefix) ? patternsOf(target) : [];
+  /** The one path that it matches, or else its prefix. */
+  public get basePath(): string {
+    return this.path ?? this.prefix;
+  }
+
+  /** Whether some request with this path and method gets here, past the earlier matches. */
+  public gets(path: string, method: string, earlier: readonly Match[]): boolean {
+    const takes = (match: Match) => match.takesPath(path) && match.takesMethod(method) && match.coversHeadersOf(this);
+    return takes(this) && !earlier.some(takes);
+  }
+
+  /** What the backends see of a path, if it matches. */
+  public forwardedPath(path: string): string | undefined {
+    if (!this.takesPath(path)) return undefined;
+    if (this.path !== undefined) return this.rewritePath ?? path;
+    return stem(this.rewritePath ?? this.prefix) + path.slice(this.prefix.length) || '/';
+  }
+
+  /** The paths that clients send for the backends to see this one. */
+  public sentPaths(forwarded: string): string[] {
+    const rest = forwarded.slice(stem(this.rewritePath ?? this.prefix).length);
+    const candidates = new Set([this.basePath, this.prefix + rest]);
+    return [...candidates].filter((path) => path !== '' && this.forwardedPath(path) === forwarded);
   }
 
   public toIstio(): Pick<networking.VirtualServiceSpecHttp, 'match' | 'rewrite'> {
@@ -72,9 +86,21 @@ export class Match {
     return { match: this.uris().map((uri) => ({ uri, method, headers })), rewrite: this.rewrite() };
   }
 
+  private takesPath(path: string): boolean {
+    return this.path === undefined ? isBelow(path, this.prefix) : path === this.path;
+  }
+
+  private takesMethod(method: string): boolean {
+    return this.methods?.includes(method as HttpMethod) ?? true;
+  }
+
+  private coversHeadersOf(other: Match): boolean {
+    return this.headers.every(([name, value]) => other.headers.some((header) => header[0] === name && header[1] === value));
+  }
+
   private coversPathAndHeadersOf(other: Match): boolean {
-    const coversPath = this.path === undefined ? isBelow(other.path ?? other.prefix, this.prefix) : this.path === other.path;
-    return coversPath && this.headers.every(([name, value]) => other.headers.some((header) => header[0] === name && header[1] === value));
+    const coversPath = this.path === undefined ? isBelow(other.basePath, this.prefix) : this.path === other.path;
+    return coversPath && this.coversHeadersOf(other);
   }
 
   /** Istio's prefix is one of characters, so whole segments take two matches. */

@@ -6,6 +6,7 @@ import { namespaceOfPrincipal } from './authorization';
 import { JwtOptions } from './authorization-props';
 import { Backend } from './backend';
 import { requestAuthentication, tokenDemands } from './jwt';
+import { Routing, TokenPolicy } from './token-policy';
 import { injectsSidecars } from '../../checks/istio';
 import { Resource } from '../../checks/platform';
 import { Data, mapKey } from '../../common/objects';
@@ -35,7 +36,7 @@ interface OutsideAccess {
   readonly allowFromGateway: boolean;
   readonly jwt?: JwtOptions;
   hosts(): string[];
-  openPathsOf(backend: Backend): string[];
+  routing(): Routing;
 }
 
 /** The policies that an entrypoint puts on the pods of one Service, however many routes lead there. */
@@ -88,12 +89,19 @@ export class ServicePolicies {
     return problems;
   }
 
+  /** What is wrong with the open paths here. Ask only once every Service of the entrypoint is valid. */
+  public validateOpenPaths(): string[] {
+    const { outside } = this.access;
+    return outside?.jwt?.openPaths ? this.tokenPolicy(outside.jwt, outside).problems() : [];
+  }
+
   /** The rule by which a caller whose namespace denies by default reaches these pods. */
   public toEgressRule(): k8s.NetworkPolicyEgressRule {
     return { to: [podsIn(this.first.namespace, this.selector)], ports: this.networkPorts() };
   }
 
-  private get selector(): Record<string, string> | undefined {
+  /** The labels of the Service's pods. Read it only at synth. */
+  public get selector(): Record<string, string> | undefined {
     return this.first.resolve().selector;
   }
 
@@ -112,6 +120,10 @@ export class ServicePolicies {
   private targetPorts(): (number | string)[] | undefined {
     const ports = new Set(this.backends.map((backend) => backend.resolve().targetPort));
     return ports.has(undefined) ? undefined : ([...ports] as (number | string)[]).sort();
+  }
+
+  private tokenPolicy(jwt: JwtOptions, outside: OutsideAccess): TokenPolicy {
+    return new TokenPolicy(this.access.scope, jwt, outside.routing(), this.backends);
   }
 
   private networkPorts(): k8s.NetworkPolicyPort[] | undefined {
@@ -159,10 +171,8 @@ export class ServicePolicies {
       'JwtPolicy',
       security.AuthorizationPolicy.GVK,
       () => {
-        const known = this.targetPorts();
-        const ports = known?.every((port) => typeof port === 'number') ? known.map(String) : undefined;
-        const openPaths = access.openPathsOf(this.first);
-        const rules = tokenDemands(jwt, { gatewayPrincipal: access.gatewayPrincipal, hosts: access.hosts(), ports, openPaths });
+        const operations = this.tokenPolicy(jwt, access).operations();
+        const rules = tokenDemands(jwt, { gatewayPrincipal: access.gatewayPrincipal, hosts: access.hosts(), operations });
         return security.AuthorizationPolicy.manifest({
           spec: { selector: { matchLabels: this.selector }, action: security.AuthorizationPolicySpecAction.DENY, rules },
         });

@@ -31,16 +31,17 @@ export interface RetryOptions {
   readonly attempts: number;
 
   /**
-   * How long each try may take.
+   * How long each try may take before the request is repeated. The backend may have acted on the slow try.
    *
    * @default - as long as the whole request
    */
   readonly perTryTimeout?: Duration;
 
   /**
-   * Envoy's retry conditions, such as `gateway-error`, and status codes, such as `503`.
+   * Envoy's retry conditions, such as `gateway-error`, and status codes, such as `503`. Only `reset`, `gateway-error` and `5xx`
+   * repeat a try that exceeds `perTryTimeout`.
    *
-   * @default - Istio's: failures to connect, refused streams, and gRPC's `unavailable` and `cancelled`
+   * @default - failures to connect, refused streams, and gRPC's `unavailable` and `cancelled`; with `perTryTimeout`, also `reset`
    */
   readonly retryOn?: string[];
 }

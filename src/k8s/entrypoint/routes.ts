@@ -3,32 +3,12 @@ import { Duration } from 'cdk8s';
 import { BackendProtocol } from './alb-props';
 import { Backend } from './backend';
 import { BackendOptions } from './backend-props';
-import { checkFilled, milliseconds, millisecondsOf, protoDuration, within } from './formats';
+import { protoDuration, within } from './formats';
 import { checkMatch, Match } from './match';
+import { checkPatience, retryPolicy } from './retries';
 import { ForwardingOptions, RetryOptions, RouteOptions } from './route-props';
 import { integer, struct } from '../../common/formats';
-import { Format, Problems } from '../../common/problems';
-
-const RETRY_CONDITIONS = [
-  '5xx',
-  'gateway-error',
-  'reset',
-  'connect-failure',
-  'retriable-4xx',
-  'refused-stream',
-  'cancelled',
-  'deadline-exceeded',
-  'internal',
-  'resource-exhausted',
-  'unavailable',
-];
-/** The error codes that have a name, which are the ones that Istio accepts. */
-const RETRY_STATUS = /^(40\d|41[0-8]|42[1-689]|431|451|50[0-8]|51[01])$/;
-
-const retryCondition: Format = (value) =>
-  typeof value === 'string' && (RETRY_CONDITIONS.includes(value) || RETRY_STATUS.test(value))
-    ? undefined
-    : `is not an error status such as "503", nor one of ${RETRY_CONDITIONS.join(', ')}`;
+import { Problems } from '../../common/problems';
 
 interface Share {
   readonly backend: Backend;
@@ -76,18 +56,6 @@ export class RouteTable {
     });
   }
 
-  /** What one Service sees of the paths that clients send below these prefixes. */
-  public forwardedPaths(host: string, prefixes: readonly string[]): string[] {
-    const { all } = this;
-    const paths = prefixes.flatMap((prefix) =>
-      all
-        .slice(0, all.findIndex(({ match }) => match.takesAllBelow(prefix)) + 1)
-        .filter(({ shares }) => shares.some(({ backend }) => backend.host === host))
-        .flatMap(({ match }) => match.forwardedPathsBelow(prefix)),
-    );
-    return [...new Set(paths)].sort();
-  }
-
   public toIstio(corsPolicy?: networking.VirtualServiceSpecHttpCorsPolicy): networking.VirtualServiceSpecHttp[] {
     return this.all.map(({ match, shares, timeout, retries }) => ({
       ...match.toIstio(),
@@ -96,9 +64,7 @@ export class RouteTable {
         weight: shares.length > 1 ? weight : undefined,
       })),
       timeout: protoDuration(timeout),
-      retries: retries
-        ? { attempts: retries.attempts, perTryTimeout: protoDuration(retries.perTryTimeout), retryOn: retries.retryOn?.join(',') }
-        : undefined,
+      retries: retries ? retryPolicy(retries) : undefined,
       // On every route, since a preflight has neither the method nor the headers of the request that it asks about.
       corsPolicy,
     }));
@@ -148,23 +114,5 @@ export class RouteTable {
     const taken = shares.reduce((sum, { weight }) => sum + weight, 0);
     if (taken > 100) problems.add(`the weights of the canaries add up to ${taken}; they are percentages, so keep the sum at 100 or less`);
     return [{ backend: main, weight: 100 - taken }, ...shares];
-  }
-}
-
-function checkPatience(problems: Problems, { timeout, retries }: ForwardingOptions): void {
-  const timeoutUsable = problems.check('timeout', timeout, milliseconds);
-  if (retries == null || !problems.check('retries', retries, struct)) return;
-  const { attempts, perTryTimeout, retryOn } = retries;
-  problems.require('retries.attempts', attempts, integer(0, 100));
-  checkFilled(problems, 'retries.retryOn', retryOn, retryCondition);
-  if (attempts === 0) problems.ignored({ 'retries.perTryTimeout': perTryTimeout, 'retries.retryOn': retryOn }, 'retries.attempts is 0');
-  if (
-    problems.check('retries.perTryTimeout', perTryTimeout, milliseconds) &&
-    timeoutUsable &&
-    timeout &&
-    perTryTimeout &&
-    millisecondsOf(perTryTimeout) >= millisecondsOf(timeout)
-  ) {
-    problems.ignored({ 'retries.perTryTimeout': perTryTimeout }, `it is no shorter than the timeout of ${timeout.toHumanString()}`);
   }
 }

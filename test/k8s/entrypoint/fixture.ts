@@ -46,6 +46,7 @@ export function forward(virtualService: any, { path, method = 'GET', headers = {
   const byRegex = rewrite?.uriRegexRewrite;
   return {
     service: route[0].destination.host.split('.')[0],
+    servicePort: route[0].destination.port.number,
     path: byRegex ? path.replace(new RegExp(byRegex.match, 'g'), () => byRegex.rewrite) : (rewrite?.uri ?? path),
   };
 }
@@ -53,23 +54,31 @@ export function forward(virtualService: any, { path, method = 'GET', headers = {
 export interface Call extends Request {
   readonly principal?: string;
   readonly host?: string;
+  /** The container's. */
+  readonly port?: number;
   readonly token?: { iss: string; aud: string };
 }
 
 /** Reads a DENY policy as a sidecar would, for a call whose token, if it has one, is valid. */
-export function denies(policy: any, { path, method = 'GET', principal = GATEWAY_PRINCIPAL, host = 'api.example.com', token }: Call) {
+export function denies(policy: any, { path, method = 'GET', principal = GATEWAY_PRINCIPAL, host = 'api.example.com', port, token }: Call) {
   const among = (patterns: string[], value?: string) =>
     value !== undefined && patterns.some((pattern) => (pattern.endsWith('*') ? value.startsWith(pattern.slice(0, -1)) : value === pattern));
   expect(policy.spec.action).toBe('DENY');
   return policy.spec.rules.some((rule: any) => {
     const { principals = ['*'], notRequestPrincipals = [] } = rule.from?.[0].source ?? {};
-    const { hosts = ['*'], notPaths = [], notMethods = [] } = rule.to?.[0].operation ?? {};
+    const operations = rule.to?.map(({ operation }: any) => operation) ?? [{}];
     return (
       among(principals, principal) &&
-      among(hosts, host) &&
       !among(notRequestPrincipals, token && `${token.iss}/someone`) &&
-      !among(notPaths, path) &&
-      !among(notMethods, method) &&
+      operations.some(
+        ({ hosts = ['*'], ports = ['*'], paths = ['*'], notPaths = [], methods = ['*'], notMethods = [] }: any) =>
+          among(hosts, host) &&
+          among(ports, String(port)) &&
+          among(paths, path) &&
+          !among(notPaths, path) &&
+          among(methods, method) &&
+          !among(notMethods, method),
+      ) &&
       !among(rule.when?.[0].notValues ?? [], token?.aud)
     );
   });

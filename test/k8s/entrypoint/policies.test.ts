@@ -85,6 +85,15 @@ describe('jwt', () => {
   ])('%j is refused', (props, message) => expect(refusal(props)).toContain(message));
 });
 
+test.each([
+  ['corp.example', 'cluster.local/ns/jobs/sa/*'],
+  ['cluster.local', 'cluster.local/ns/jobs/*'],
+])('a whole namespace may call under the trust domain %s', (trustDomain, written) => {
+  const { app, entrypoint } = meshedApp({ trustDomain });
+  entrypoint('api', { authorizationPolicy: { extraPrincipals: ['cluster.local/ns/jobs/*'] } });
+  expect(synth(app).get('AuthorizationPolicy').spec.rules[0].from[0].source.principals).toContain(written);
+});
+
 describe('allowFrom', () => {
   function withJobs(defaultDeny: boolean) {
     const { app, chart, mesh, entrypoint } = meshedApp();

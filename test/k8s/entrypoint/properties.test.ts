@@ -148,7 +148,8 @@ describe('routes', () => {
             return (
               seen.service !== (index < 0 ? 'api' : `s${index}`) ||
               seen.path !== path ||
-              denies(repository.get('AuthorizationPolicy', `production.api.${seen.service}.jwt`), seen) === startsWith(parts, open)
+              denies(repository.get('AuthorizationPolicy', `production.api.${seen.service}.jwt`), { ...seen, method }) ===
+                startsWith(parts, open)
             );
           });
           expect(wrong).toEqual([]);

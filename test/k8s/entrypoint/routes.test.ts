@@ -24,7 +24,7 @@ test.each([
   ['/a+b', '/c', { '/a+b/x': '/c/x' }],
 ])('the prefix %s, rewritten to %s, keeps to whole segments', (pathPrefix, rewritePath, paths) => {
   const routes = output({ routes: [{ pathPrefix, rewritePath, ...to('other') }] }).get('VirtualService');
-  for (const [path, seen] of Object.entries(paths)) expect(forward(routes, { path })).toEqual({ service: 'other', path: seen });
+  for (const [path, seen] of Object.entries(paths)) expect(forward(routes, { path })).toMatchObject({ service: 'other', path: seen });
   expect(forward(routes, { path: `${pathPrefix.replace(/\/$/, '')}b` }).service).toBe('api');
 });
 
@@ -149,4 +149,20 @@ test.each([
 test('a canary needs a Service of its own, and a route cannot match the host as a header', () => {
   expect(refusal({ canaries: [{ ...to('api'), weight: 10 }] })).toContain('nothing would be split');
   expect(refusal({ routes: [{ ...to('other'), headers: { host: 'other.example.com' } }] })).toContain('authority and host');
+});
+
+describe('perTryTimeout', () => {
+  const retries = { attempts: 2, perTryTimeout: Duration.millis(500) };
+
+  test('adds the condition under which Envoy repeats a slow try', () => {
+    const [route] = output({ retries }).get('VirtualService').spec.http;
+    expect(route.retries.retryOn).toBe('connect-failure,refused-stream,unavailable,cancelled,reset');
+  });
+
+  test("keeps the user's own conditions, and warns once if they repeat no slow try", () => {
+    const withConditions = (...retryOn: string[]) => output({ retries: { ...retries, retryOn }, routes: [{ pathPrefix: '/a' }] });
+    const { stderr, get } = withConditions('503');
+    expect([get('VirtualService').spec.http[0].retries.retryOn, stderr.match(/slow-try-not-retried/g)?.length]).toEqual(['503', 1]);
+    expect(withConditions('503', 'gateway-error').stderr).not.toContain('warning');
+  });
 });
