@@ -3,6 +3,9 @@ import { Data, groupBy } from '../common/objects';
 
 export const ALB_PREFIX = 'alb.ingress.kubernetes.io/';
 
+/** On an Ingress: `false` if it asked for no redirect from HTTP, for which the controller has no annotation. */
+export const REDIRECT_HTTP = 'keelson/redirect-http';
+
 export const AUTO_MODE_CONTROLLER = 'eks.amazonaws.com/alb';
 const CONTROLLERS = ['ingress.k8s.aws/alb', AUTO_MODE_CONTROLLER];
 
@@ -157,10 +160,6 @@ export class AlbIngress {
         this.routes.filter(({ port }) => port !== 'use-annotation').map((route) => [`${route.service}:${route.port}`, route]),
       ).values(),
     ];
-  }
-
-  public get isPublic(): boolean {
-    return this.setting('scheme') === 'internet-facing';
   }
 
   /** The protocol of each listener, by port. */

@@ -158,6 +158,14 @@ test.each<[string, string, () => unknown]>([
     'the principal has another trust domain',
     () => (source().principals = [GATEWAY_PRINCIPAL.replace('cluster.local', 'corp')]),
   ],
+  [
+    'principal-never-matches',
+    'a namespace is named in four parts under another trust domain',
+    () => [
+      (out.get('HelmRelease', 'istiod').spec.values.meshConfig = { trustDomain: 'corp' }),
+      source().principals.push('cluster.local/ns/jobs/*'),
+    ],
+  ],
   ['principal-never-matches', 'the principal is a bare name', () => (source().principals = ['istio-ingressgateway'])],
   ['principal-never-matches', 'there are no principals', () => (source().principals = [])],
   ['principal-never-matches', 'mutual TLS is off', () => (out.get('PeerAuthentication', 'default').spec.mtls.mode = 'DISABLE')],

@@ -3,7 +3,9 @@ import { albClassOverrides } from './alb/class-overrides';
 import { albConditionValues } from './alb/condition-values';
 import { albGroupConflict } from './alb/group-conflict';
 import { albGroupInherits } from './alb/group-inherits';
+import { albLoginWithoutTls } from './alb/login-without-tls';
 import { albCertificateQuota, albRuleQuota, albTargetQuota } from './alb/quotas';
+import { albRangesDiscarded } from './alb/ranges-discarded';
 import { albRefusedIngress } from './alb/refused-ingress';
 import { albRegion } from './alb/region';
 import { albShadowedHost } from './alb/shadowed-host';
@@ -32,6 +34,7 @@ import {
   policySelectsNothing,
   workloadWithoutSidecar,
 } from './policy/selection';
+import { tokenNotChecked } from './policy/token-not-checked';
 import { deadRoute } from './routes/dead-route';
 import {
   destinationPort,
@@ -68,6 +71,8 @@ export const RULES: readonly Rule[] = [
   releaseRacesInjector,
   albGroupConflict,
   albGroupInherits,
+  albRangesDiscarded,
+  albLoginWithoutTls,
   albClassOverrides,
   albRefusedIngress,
   albRegion,
@@ -110,6 +115,7 @@ export const RULES: readonly Rule[] = [
   principalNeverMatches,
   principalWithoutAccount,
   policyPort,
+  tokenNotChecked,
   routeDenied,
   networkPolicyBlocks,
   callerBlocked,

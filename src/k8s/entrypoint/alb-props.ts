@@ -64,8 +64,8 @@ export interface AlbOptions {
   readonly sslPolicy?: string;
 
   /**
-   * Whether port 80 redirects to HTTPS. This holds for every member of the group. Without it, an entrypoint that has
-   * TLS is served on port 443 alone.
+   * Whether port 80 redirects to HTTPS. This holds for every member of the group, so `false` beside a member that redirects
+   * is refused. Without a redirect, an entrypoint that has TLS is served on port 443 alone.
    *
    * @default - true if internet-facing
    */

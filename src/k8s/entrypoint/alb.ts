@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import { AlbOptions, AlbScheme, BackendProtocol } from './alb-props';
 import { attributes, checkAnnotations } from './annotations';
-import { ALB_PREFIX } from '../../checks/alb';
+import { ALB_PREFIX, REDIRECT_HTTP } from '../../checks/alb';
 import { cidr } from '../../common/cidr';
 import { arn, boolean, matching, oneOf, port, struct } from '../../common/formats';
 import { dnsSubdomain } from '../../common/names';
@@ -162,5 +162,6 @@ export function albAnnotations(listener: Listener, late: LateSettings): Record<s
     ...(protocol === BackendProtocol.GRPC && GRPC_TARGETS),
   };
   const own = Object.entries(settings).flatMap(([name, value]) => (value == null ? [] : [[ALB_PREFIX + name, value]]));
+  if (tls && alb.redirectHttp === false) own.push([REDIRECT_HTTP, 'false']);
   return { ...alb.annotations, ...Object.fromEntries(own) };
 }

@@ -9,6 +9,15 @@ const external = (alb: k8s.AlbOptions = {}, host?: string) => ({
   scheme: k8s.AlbScheme.INTERNET_FACING,
 });
 
+const tls = { certificateArn: CERTIFICATE_ARN };
+const annotated = (annotations: Record<string, string>) => ({
+  annotations: Object.fromEntries(Object.entries(annotations).map(([name, value]) => [`alb.ingress.kubernetes.io/${name}`, value])),
+});
+const login = (pool = 'a') => annotated({ 'auth-type': 'cognito', 'auth-idp-cognito': `{"userPoolARN":"${pool}"}` });
+const groups = annotated({ 'security-groups': 'sg-1' });
+const prefixList = annotated({ 'security-group-prefix-lists': 'pl-1' });
+const office = { inboundCidrs: ['10.9.0.0/24'] };
+
 function idsFor(...members: Partial<k8s.AlbMeshedHttpEntrypointProps>[]) {
   const { app, entrypoint } = meshedApp();
   members.forEach((props, index) => entrypoint(`e${index}`, props));
@@ -16,7 +25,6 @@ function idsFor(...members: Partial<k8s.AlbMeshedHttpEntrypointProps>[]) {
 }
 
 describe('members of a group', () => {
-  const tls = { certificateArn: CERTIFICATE_ARN };
   test.each([
     ['an internal and a public one by default', [internal(), external()], []],
     ['plain and TLS without a redirect', [internal(), internal(tls)], []],
@@ -36,6 +44,18 @@ describe('members of a group', () => {
     ['ranges on one only', [internal(), internal({ inboundCidrs: ['10.0.0.0/8'] })], ['alb-group-inherits']],
     ['a WAF on one only', [external({ wafAclArn: WAF }), external()], ['alb-group-inherits']],
     ['a redirect beside a plain member', [internal(), internal({ ...tls, redirectHttp: true })], ['alb-group-inherits']],
+    ['a redirect beside one that declines it', [external(), external({ redirectHttp: false })], ['alb-group-inherits']],
+    ['a redirect beside one with TLS that does not say', [internal({ ...tls, redirectHttp: true }), internal(tls)], []],
+    ['a prefix list on one only', [internal(), internal(prefixList)], ['alb-group-inherits']],
+    ['a prefix list that widens ranges', [internal(office), internal({ ...office, ...prefixList })], ['alb-group-inherits']],
+    ['a prefix list on another port', [internal(), internal({ ...tls, ...prefixList })], []],
+    ["security groups beside another's ranges", [internal(office), internal({ ...tls, ...groups })], ['alb-ranges-discarded']],
+    ["security groups beside another's prefix list", [internal(prefixList), internal({ ...tls, ...groups })], ['alb-ranges-discarded']],
+    ['security groups on one only', [internal(), internal(groups)], []],
+    ['a login without TLS', [internal(login())], ['alb-login-without-tls']],
+    ['token validation without TLS', [internal(annotated({ 'jwt-validation': '{}' }))], ['alb-login-without-tls']],
+    ['a login beside a plain member', [internal(), internal({ ...tls, ...login() })], []],
+    ['a login behind a redirect', [external(login())], []],
   ])('%s', (_, members, ids) => expect(idsFor(...members)).toEqual(ids));
 
   test('are judged after patches, and both are named', () => {
@@ -74,6 +94,20 @@ describe('a wildcard', () => {
     ['open over a host with ranges', external({}, ALL), external({ ...own, inboundCidrs: ['203.0.113.0/24'] }, HOST)],
     ['with wider ranges', internal({ inboundCidrs: ['10.0.0.0/8'] }, ALL), internal({ ...own, inboundCidrs: ['10.0.0.0/9'] }, HOST)],
     ["without the host's WAF", external({}, ALL), external({ ...own, wafAclArn: WAF }, HOST)],
+    ['on port 80 beside ranges on port 443', internal({}, ALL), internal({ ...tls, ...office }, HOST)],
+    ['on port 443 beside ranges on port 80', internal(tls, ALL), internal(office, HOST)],
+    ['on port 80 beside a login', internal({}, ALL), internal({ ...tls, ...login() }, HOST)],
+    ['plain beside a host with TLS', internal({}, ALL), internal(tls, HOST)],
+    ["plain over another group's host with TLS", internal({}, ALL), internal({ ...own, ...tls, redirectHttp: true }, HOST)],
+    ["over another group's login", internal(tls, ALL), external(login(), HOST)],
+    ['with another login', external(login('b'), ALL), external({ ...own, ...login() }, HOST)],
+    ["over another group's prefix list", internal({}, ALL), internal({ ...own, ...prefixList }, HOST)],
+    ["over another group's security groups", internal({}, ALL), internal({ ...own, ...groups }, HOST)],
+    [
+      "over another group's client certificates",
+      external({}, ALL),
+      external({ ...own, ...annotated({ 'mutual-authentication': '[{"port":443,"mode":"verify","trustStore":"t"}]' }) }, HOST),
+    ],
   ])('is refused when %s', (_, wildcard, host) => expect(idsFor(wildcard, host)).toEqual(['wildcard-exposes-host']));
 
   test.each([
@@ -86,6 +120,10 @@ describe('a wildcard', () => {
       internal({ ...own, inboundCidrs: ['10.0.0.0/9', '10.128.0.0/9'] }, HOST),
     ],
     ['with the same WAF', external({ wafAclArn: WAF }, ALL), external({ ...own, wafAclArn: WAF }, HOST)],
+    ["the host's login is tried first on the same listener", internal(tls, ALL), internal({ ...tls, ...login() }, HOST)],
+    ['its port 80 only redirects', external({}, ALL), external(login(), HOST)],
+    ['with the same login', external(login(), ALL), external({ ...own, ...login() }, HOST)],
+    ['with TLS over a plain host', internal(tls, ALL), internal({}, HOST)],
   ])('is fine when %s', (_, wildcard, host) => expect(idsFor(wildcard, host)).toEqual([]));
 });
 

@@ -1,26 +1,35 @@
 import { exclusiveSettings, firstSetters, SPLIT_THE_GROUP } from './settings';
 import { show } from '../../../common/problems';
-import { albGroups, AlbIngress } from '../../alb';
+import { albGroups, AlbIngress, REDIRECT_HTTP } from '../../alb';
 import { cite } from '../../platform';
 import { Rule } from '../../rule';
 
 /** The settings that change who reaches a member, each with the values that leave it as it would be alone. */
 function accessSettings(member: AlbIngress): [key: string, harmless?: string][] {
-  const { listeners } = member;
-  return [
+  const settings: [key: string, harmless?: string][] = [
     ['scheme', 'internal'],
     ['ip-address-type', 'ipv4'],
     ['wafv2-acl-arn', 'none'],
-    ...Array.from(listeners.keys(), (port): [string, string] => [`inbound-cidrs on port ${port}`, '0.0.0.0/0']),
-    // A redirect takes over every HTTP listener, so a member that has no other is no longer served.
-    ...([...listeners.values()].includes('HTTPS') ? [] : [['ssl-redirect'] as [string]]),
   ];
+  const isOpenToAll = member.list('inbound-cidrs')?.includes('0.0.0.0/0');
+  const hasPrefixLists = member.setting('security-group-prefix-lists') !== undefined;
+  for (const port of member.listeners.keys()) {
+    // Ranges and prefix lists add up, so another member's can narrow a port that was open or widen one that was not.
+    settings.push([`inbound-cidrs on port ${port}`, hasPrefixLists ? undefined : '0.0.0.0/0']);
+    if (!isOpenToAll) settings.push([`security-group-prefix-lists on port ${port}`]);
+  }
+
+  // A redirect takes over every HTTP listener, so a member that has no other is no longer served.
+  const hasHttps = [...member.listeners.values()].includes('HTTPS');
+  const declinesRedirect = member.resource.manifest.metadata.annotations?.[REDIRECT_HTTP] === 'false';
+  if (!hasHttps || declinesRedirect) settings.push(['ssl-redirect']);
+  return settings;
 }
 
 export const albGroupInherits: Rule = {
   id: 'alb-group-inherits',
   severity: 'error',
-  summary: "No member of an ALB group silently takes another's scheme, address type, inbound ranges, WAF or HTTPS redirect.",
+  summary: "No member of an ALB group silently takes another's scheme, address type, inbound ranges, prefix lists, WAF or HTTPS redirect.",
   consequence: 'it would be reached differently than it declares',
   *check(platform) {
     for (const [group, members] of platform.view(albGroups)) {

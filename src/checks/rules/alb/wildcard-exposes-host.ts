@@ -1,40 +1,69 @@
-import { cidr, cidrsCover } from '../../../common/cidr';
+import { Protection, protectionsOf } from './protection';
+import { cidrsCover } from '../../../common/cidr';
 import { groupBy } from '../../../common/objects';
-import { AlbIngress, albIngresses, AlbRoute, wildcardsOver } from '../../alb';
-import { cite } from '../../platform';
+import { albIngresses, AlbRoute, wildcardsOver } from '../../alb';
+import { cite, Platform } from '../../platform';
 import { Rule } from '../../rule';
 
-/** The protection of `host` that a request avoids by arriving through `wildcard`'s load balancer. */
-function bypassed(wildcard: AlbIngress, host: AlbIngress): string | undefined {
+const includesAll = (list: readonly string[], items: readonly string[]): boolean => items.every((item) => list.includes(item));
+
+/** Who may connect to `host`, if others may connect to `wildcard`. */
+function narrowerSources(wildcard: Protection, host: Protection): string | undefined {
+  if (host.securityGroups.length > 0) {
+    const isAlike = wildcard.securityGroups.length > 0 && includesAll(host.securityGroups, wildcard.securityGroups);
+    // A wildcard with ranges or groups of its own may be as strict. Only one that admits everyone is surely not.
+    const admitsEveryone = wildcard.securityGroups.length === 0 && wildcard.cidrs.includes('0.0.0.0/0');
+    return !isAlike && admitsEveryone ? `the security groups ${host.securityGroups.join(', ')}` : undefined;
+  }
+  const isUnrestricted = host.cidrs.includes('0.0.0.0/0');
+  const isCovered = cidrsCover(host.cidrs, wildcard.cidrs) && (isUnrestricted || includesAll(host.prefixLists, wildcard.prefixLists));
+  return isCovered ? undefined : [...host.cidrs, ...host.prefixLists].join(', ');
+}
+
+/** The protection of `host` that a request avoids by arriving on the wildcard's listener. */
+function bypassed(wildcard: Protection, host: Protection): string | undefined {
   if (wildcard.isPublic && !host.isPublic) return 'is internal';
-  const [admitted, allowed] = [wildcard, host].map((ingress) => ingress.list('inbound-cidrs')?.filter((block) => !cidr(block)));
-  const everyone = wildcard.setting('ip-address-type')?.startsWith('dualstack') ? ['0.0.0.0/0', '::/0'] : ['0.0.0.0/0'];
-  if (allowed && !cidrsCover(allowed, admitted ?? everyone)) return `admits only ${allowed.join(', ')}`;
-  const waf = host.setting('wafv2-acl-arn');
-  return waf && waf !== 'none' && waf !== wildcard.setting('wafv2-acl-arn') ? 'is behind a WAF' : undefined;
+  const sources = narrowerSources(wildcard, host);
+  if (sources) return `admits only ${sources}`;
+  if (host.waf && host.waf !== wildcard.waf) return 'is behind a WAF';
+  if (host.login && host.login !== wildcard.login) return 'is behind a login';
+  if (host.clientCertificates && host.clientCertificates !== wildcard.clientCertificates) return 'demands a client certificate';
+  // A public host has TLS for the way across the internet, which a request to an internal load balancer does not take.
+  if (host.tls && !wildcard.tls && wildcard.isPublic === host.isPublic) return 'is served only over TLS';
+  return undefined;
+}
+
+/** @param own all routes that name the host */
+function exposure(platform: Platform, wildcard: AlbRoute, route: AlbRoute, own: readonly AlbRoute[]): string | undefined {
+  const ways = protectionsOf(platform, route);
+  for (const listener of protectionsOf(platform, wildcard)) {
+    // On a listener that has a rule for the host, the order of the rules decides, and alb-shadowed-host judges that.
+    if (own.some(({ ingress }) => ingress.group === wildcard.ingress.group && ingress.listeners.has(listener.port))) continue;
+    const protections = ways.map((way) => bypassed(listener, way));
+    if (protections.length > 0 && !protections.includes(undefined)) return `on port ${listener.port}; that host ${protections[0]}`;
+  }
+  return undefined;
 }
 
 export const wildcardExposesHost: Rule = {
   id: 'wildcard-exposes-host',
   severity: 'error',
-  summary: 'No wildcard covers a host of the same gateway that has a stricter scheme, list of inbound ranges or WAF.',
-  consequence: "a request sent to the wildcard's load balancer with that Host header would get through",
+  summary: 'On no listener does a wildcard cover a host of the same gateway that has a stricter scheme, inbound ranges, WAF, login or TLS.',
+  consequence: "a request sent to the wildcard's listener with that Host header would get through",
   *check(platform) {
     const keyOf = ({ service, port }: AlbRoute, host: string) => `${service}:${port} ${host}`;
     const routes = platform.view(albIngresses).flatMap((ingress) => ingress.routes);
-    const wildcards = groupBy(
-      routes.filter(({ host }) => host.startsWith('*')),
-      (route) => keyOf(route, route.host),
-    );
-    if (wildcards.size === 0) return;
+    if (!routes.some(({ host }) => host.startsWith('*'))) return;
+    const byBackend = groupBy(routes, (route) => keyOf(route, route.host));
+    const byHost = groupBy(routes, ({ host }) => host);
 
-    for (const route of routes) {
-      for (const wildcard of wildcardsOver(route.host).flatMap((host) => wildcards.get(keyOf(route, host)) ?? [])) {
-        const protection = wildcard.ingress.group === route.ingress.group ? undefined : bypassed(wildcard.ingress, route.ingress);
-        if (!protection) continue;
+    for (const route of routes.filter(({ port }) => port !== 'use-annotation')) {
+      for (const wildcard of wildcardsOver(route.host).flatMap((host) => byBackend.get(keyOf(route, host)) ?? [])) {
+        const exposed = exposure(platform, wildcard, route, byHost.get(route.host)!);
+        if (!exposed) continue;
         yield {
           resource: wildcard.ingress.resource,
-          problem: `serves ${wildcard.host}, which covers ${route.host} of ${cite(route.ingress.resource)}; that host ${protection}, but both lead to ${route.service}`,
+          problem: `serves ${wildcard.host}, which covers ${route.host} of ${cite(route.ingress.resource)} ${exposed}, but both lead to ${route.service}`,
           remedy: 'narrow the wildcard, move the host to another domain, or protect both alike',
         };
       }

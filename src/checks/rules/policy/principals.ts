@@ -28,6 +28,9 @@ function flawIn(principal: string, trustDomains: readonly string[] | undefined):
   const inner = principal.replace(/^\*|\*$/, '');
   // Istio also takes a wildcard for the trust domain of a full principal.
   if (inner.includes('*') && !/^\*\/ns\/[^/*]+\/sa\/[^/*]*\*$/.test(principal)) return 'use "*" only once, at either end';
+  const namespace = /^cluster\.local\/ns\/([^/]+)\/\*$/.exec(principal)?.[1];
+  // Istio reads cluster.local as the mesh's own trust domain only in a principal that has all five parts.
+  if (namespace && trustDomains && !trustDomains.includes('cluster.local')) return `write cluster.local/ns/${namespace}/sa/*`;
   if (principal.includes('*')) return undefined;
   const domain = PRINCIPAL.exec(principal)?.[1];
   if (!domain) return 'write <trust domain>/ns/<namespace>/sa/<service account>';
