@@ -1,11 +1,10 @@
 #!/usr/bin/env node
 import { Console } from 'console';
 import * as fs from 'fs';
-import { parseArgs } from 'util';
 import { checkCommand } from './check';
 import { explainCommand } from './explain';
 import { graphCommand } from './graph';
-import { publish } from './publish';
+import { publishCommand } from './publish';
 
 interface Command {
   /** What follows `keelson`, then a blank line and what it does. */
@@ -56,13 +55,12 @@ Prints the routes in the manifests, from load balancers to Services, as a Mermai
     usage: `publish OUTPUT CHECKOUT
 
 Copies what \`cdk8s synth\` wrote to OUTPUT into a Git checkout, at the path that the app's delivery names.
-Files from an earlier publish that are no longer needed are removed, and no other file is touched.`,
-    run: (args) => {
-      const { positionals } = parseArgs({ args, allowPositionals: true });
-      if (positionals.length !== 2) throw new Error(usageOf(COMMANDS.publish));
-      console.log(publish(positionals[0], positionals[1]));
-      return 0;
-    },
+Files from an earlier publish that are no longer needed are removed, and no other file is touched.
+Each object that is removed is named. Exits with 2, and changes nothing, if it refuses.
+
+  --allow-empty               an output without objects may replace one that has some
+  --previous-name NAME        the app had this name, and objects written under it may be dropped`,
+    run: publishCommand,
   },
 };
 

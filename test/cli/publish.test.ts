@@ -56,7 +56,9 @@ test('a second publish removes what is gone and keeps other files', () => {
   publish(synthesized('a', 'b'), gitops);
   fs.writeFileSync(path.join(target, 'OWNERS'), 'platform');
   const output = synthesized('a');
-  expect(publish(output, gitops)).toBe(`${target}: 1 written, 11 unchanged, 1 removed`);
+  expect(publish(output, gitops)).toBe(
+    `${target}: 1 written, 11 unchanged, 1 removed\n  removed Namespace b (base/_cluster/namespace_b.yaml)`,
+  );
   expect(readTree(target)).toEqual({ ...readTree(output), OWNERS: 'platform' });
 });
 

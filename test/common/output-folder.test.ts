@@ -11,7 +11,7 @@ test('an unchanged output rewrites no file', () => {
   const folder = scratch();
   write(folder, { 'a/b.yaml': 'one\n', 'c.yaml': 'two\n' });
   const before = inodes(folder);
-  expect(write(folder, { 'a/b.yaml': 'one\n', 'c.yaml': 'two\n' })).toEqual({ written: 0, unchanged: 2, removed: 0 });
+  expect(write(folder, { 'a/b.yaml': 'one\n', 'c.yaml': 'two\n' })).toEqual({ written: 0, unchanged: 2, removed: 0, removedObjects: [] });
   expect(inodes(folder)).toEqual(before);
 });
 
@@ -61,9 +61,9 @@ test('a ledger with Windows line ends and a merge conflict still names our files
   expect(write(folder, {}).removed).toBe(2);
 });
 
-test('without a ledger, a generated file may be replaced but none is removed', () => {
+test('without a ledger, a generated file may be replaced but a copy under a name that Keelson never gives is kept', () => {
   const folder = scratch();
   write(folder, { 'a.yaml': `${GENERATED_HEADER}1`, 'b.yaml': `${GENERATED_HEADER}2` });
   fs.rmSync(ledgerOf(folder));
-  expect(write(folder, { 'a.yaml': `${GENERATED_HEADER}3` })).toEqual({ written: 1, unchanged: 0, removed: 0 });
+  expect(write(folder, { 'a.yaml': `${GENERATED_HEADER}3` })).toMatchObject({ written: 1, unchanged: 0, removed: 0 });
 });

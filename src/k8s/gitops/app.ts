@@ -7,6 +7,8 @@ import { fileCollisions, stageFiles } from './layout';
 import { acknowledgementKey } from '../../checks/acknowledgements';
 import { STAGES } from '../../checks/stages';
 import { boolean, nonBlank, oneOf } from '../../common/formats';
+import { realPath } from '../../common/output/disk';
+import { Consent } from '../../common/output/refusals';
 import { describeChanges, writeOutput } from '../../common/output-folder';
 import { Problems, problemsError } from '../../common/problems';
 import { kubernetesVersion } from '../../common/versions';
@@ -48,12 +50,34 @@ export interface GitOpsAppProps {
    * @default - none
    */
   readonly resolvers?: IResolver[];
+
+  /**
+   * Whether an app without objects may replace an output that has some, which a GitOps tool would then prune.
+   *
+   * `keelson publish` asks again, with `--allow-empty`.
+   *
+   * @default false
+   */
+  readonly allowEmpty?: boolean;
+
+  /**
+   * The `name` that the delivery had before, which lets this app drop objects that were written to `outdir` under that name.
+   *
+   * `keelson publish` asks again, with `--previous-name`.
+   *
+   * @default - objects under another name are another app's, and synth refuses to drop them from a deployed folder
+   */
+  readonly previousName?: string;
 }
+
+/** The real paths of the folders that this process has written, which a second app must not take. */
+const synthesized = new Set<string>();
 
 /** A cdk8s app that describes one cluster, checks it as a whole, and writes it as a repository of ordered stages. */
 export class GitOpsApp extends App {
   private readonly driver: Driver;
   private readonly sequence: ReadonlyMap<Stage, ApiObject>;
+  private readonly consent: Consent;
 
   constructor(props: GitOpsAppProps) {
     super({
@@ -67,8 +91,11 @@ export class GitOpsApp extends App {
     problems.check('kubernetesVersion', props?.kubernetesVersion, kubernetesVersion);
     problems.check('fargate', props?.fargate, boolean);
     problems.check('outdir', props?.outdir, (outdir) => nonBlank(outdir) ?? otherThanTheCliChose(outdir));
+    problems.check('allowEmpty', props?.allowEmpty, boolean);
+    problems.check('previousName', props?.previousName, nonBlank);
     problems.throwIfAny();
 
+    this.consent = { allowEmpty: props.allowEmpty, previousName: props.previousName };
     this.driver = props.delivery._driver;
     WHOLE_APP.set(this, true);
     DRIVER.set(this, this.driver);
@@ -99,7 +126,8 @@ export class GitOpsApp extends App {
     const { staged, sequence, unknowns } = this.render();
     const files = stageFiles(staged);
     for (const [file, content] of Object.entries(this.driver.rootFiles(sequence, staged))) files.set(file, content);
-    const changes = writeOutput(this.outdir, { path: this.driver.path, files });
+    const changes = writeOutput(this.outdir, { path: this.driver.path, files }, { ...this.consent, synthesized });
+    synthesized.add(realPath(this.outdir));
     const counts = STAGES.map((stage) => `${stage} ${staged.filter((resource) => resource.stage === stage).length}`);
     // `cdk8s synth` swallows stdout.
     process.stderr.write(
