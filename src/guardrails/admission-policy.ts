@@ -1,6 +1,6 @@
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import { MAX_CEL_LENGTH, toCel } from './cel';
+import { toCel } from './cel';
 import { toCelMessage } from './cel-message';
 import { Evidence } from '../checks/guardrail/evidence';
 import { Policy } from '../checks/guardrail/rule';
@@ -13,9 +13,8 @@ const ACTIONS = { deny: 'Deny', warn: 'Warn', audit: 'Audit' };
 export function addAdmissionPolicy(scope: Construct, policy: Policy, evidence: Evidence | undefined): void {
   const metadata = { name: `keelson-guardrail-${policy.name}` };
   const expression = toCel(policy.check);
-  const quoting = evidence && toCelMessage(policy.message, evidence);
   // The server falls back on `message` if this is left out, runs over its cost limit, or gives more than 5 KiB.
-  const messageExpression = quoting && expression.length + quoting.length <= MAX_CEL_LENGTH ? quoting : undefined;
+  const messageExpression = evidence && toCelMessage(policy.message, evidence);
   emitLazily(scope, 'Policy', { apiVersion, kind: 'ValidatingAdmissionPolicy', metadata }, () => {
     const { namespaces, excluded } = policy.reach();
     return k8s.KubeValidatingAdmissionPolicyV1Beta1.manifest({

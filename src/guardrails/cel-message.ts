@@ -4,12 +4,16 @@ import { typeHolding } from '../checks/guardrail/condition';
 import { Evidence } from '../checks/guardrail/evidence';
 import { EXCERPT, MAX_VALUES_SHOWN, MAY_EMBED_SECRET } from '../checks/guardrail/quoting';
 
+/** The time that the API server takes to compile an expression grows with the square of its length. */
+const MAX_SEARCH_LENGTH = 16_000;
+
 /**
  * A `messageExpression` that adds the offending values to a message. Kubernetes 1.30 cannot flatten or slice a list, so
- * the values are gathered as lines of one string.
+ * the values are gathered as lines of one string. Nothing if that would take too much CEL.
  */
-export function toCelMessage(message: string, evidence: Evidence): string {
+export function toCelMessage(message: string, evidence: Evidence): string | undefined {
   const lines = `${linesOf(evidence, 0)}.split("\\n").filter(line, line != "")`;
+  if (lines.length > MAX_SEARCH_LENGTH) return undefined;
   return `${quoted(message)} + ${bind('found0', lines, `size(found0) == 0 ? "" : " (found " + ${firstDistinct(0)} + ")"`)}`;
 }
 
@@ -30,7 +34,10 @@ function firstDistinct(shown: number): string {
 /** @param depth how many quantifiers enclose the evidence */
 function linesOf(evidence: Evidence, depth: number): string {
   if (evidence.op === 'several') return `[${evidence.of.map((part) => linesOf(part, depth)).join(', ')}].join()`;
-  if (evidence.op === 'when') return onlyIf([`${toCel(evidence.check, depth)} == ${evidence.holds}`], linesOf(evidence.then, depth));
+  if (evidence.op === 'when') {
+    const [check, then] = [toCel(evidence.check, depth), linesOf(evidence.then, depth)];
+    return evidence.holds ? onlyIf([check], then) : `(${check} ? "" : ${then})`;
+  }
 
   const { value, guards } = read(evidence.path, depth);
   if (evidence.op === 'value') return onlyIf(guards, bind('v', value, lineOf(evidence.place, evidence.onlyBoolean)));

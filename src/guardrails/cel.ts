@@ -1,9 +1,6 @@
 import { quoted } from './literals';
 import { Check, Members, Path, Scalar, Test, typeHolding, typesFor, ValueType } from '../checks/guardrail/condition';
 
-/** The API server's CEL parser stops at 100,000 characters. */
-export const MAX_CEL_LENGTH = 90_000;
-
 /**
  * A check as a CEL expression that cannot raise an error: each step is guarded by the type of the one before. It reads
  * the object as `dyn`, so that one expression passes the type checks of kinds with different schemas.

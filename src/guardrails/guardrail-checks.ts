@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { MAX_CEL_LENGTH, toCel } from './cel';
+import { toCel } from './cel';
 import { Action, Engine, GuardedKind, GuardrailProps } from './guardrail-props';
 import { literalText } from './literals';
 import { aCondition, requireList } from './operands';
@@ -14,7 +14,8 @@ import { appRulesOf } from '../k8s/core/warnings';
 
 export const DEFAULT_ENGINES: readonly Engine[] = [Engine.ADMISSION_POLICY];
 
-// The API server's CEL parser stops at a depth of its own.
+// The API server's CEL parser stops at 100,000 characters and at a depth of its own.
+const MAX_CEL_LENGTH = 90_000;
 const MAX_DEPTH = 20;
 const MAX_CHECKS = 2000;
 

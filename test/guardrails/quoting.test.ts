@@ -1,5 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import { QUOTING_CASES } from './quoting-cases';
+import { addRules as addGcpRules } from '../gcp/guardrails-cases';
+import { addRules } from './ready-made/cases';
 import { mayBeSecret } from '../../src/checks/guardrail/quoting';
 import { Condition, Field, Guardrail } from '../../src/guardrails';
 import { Findings } from '../../src/k8s';
@@ -44,13 +46,24 @@ test.each([
   'data.LOG_LEVEL',
 ])('%s is not secret', (path) => expect(mayBeSecret(path.split('.'))).toBe(false));
 
-test('a condition that leaves no room to quote keeps its plain message', () => {
+test('a condition too large to search keeps its plain message', () => {
   const validationOf = (count: number) => {
     const { app, chart } = testApp();
     const parts = Array.from({ length: count }, (_, index) => Condition.equalTo(Field.label(`l${index}`), 'a'));
     new Guardrail(chart, 'rule', { kinds: [{ apiGroup: '', kind: 'Pod' }], condition: Condition.allOf(parts), message: 'label it' });
     return synth(app).get('ValidatingAdmissionPolicy').spec.validations[0];
   };
-  expect(Object.keys(validationOf(2))).toContain('messageExpression');
-  expect(validationOf(200)).toEqual({ expression: expect.any(String), message: 'label it', reason: 'Forbidden' });
+  expect(Object.keys(validationOf(15))).toContain('messageExpression');
+  expect(validationOf(25)).toEqual({ expression: expect.any(String), message: 'label it', reason: 'Forbidden' });
+});
+
+test.each([
+  ['AWS and Kubernetes', addRules],
+  ['Google Cloud', addGcpRules],
+])('every ready-made rule for %s is small enough to quote in the cluster', (_, add) => {
+  const { app, chart } = testApp();
+  add(chart, {});
+  const policies = synth(app).all('ValidatingAdmissionPolicy');
+  expect(policies.length).toBeGreaterThan(2);
+  expect(policies.filter(({ spec }) => !spec.validations[0].messageExpression).map(({ metadata }) => metadata.name)).toEqual([]);
 });

@@ -16,11 +16,11 @@ interface Position {
 
 const OBJECT: Position = { place: '', steps: [] };
 
-/** Nothing if no value could ever be quoted. */
+/** It holds only for an object that fails the check. Nothing if no value could ever be quoted. */
 export function evidenceFor(check: Check, kinds: readonly string[]): Evidence | undefined {
   const quotable = kinds.filter((kind) => !isSecretKind(kind));
   if (quotable.length === 0) return undefined;
-  const evidence = evidenceAt(check, OBJECT);
+  const evidence = check.op === 'any' ? evidenceOfFailed(check.of, OBJECT) : evidenceAt(check, OBJECT);
   if (quotable.length === kinds.length) return evidence;
   const isQuotable: Check = {
     op: 'test',
@@ -34,7 +34,8 @@ export function evidenceFor(check: Check, kinds: readonly string[]): Evidence | 
 function evidenceAt(check: Check, element: Position): Evidence | undefined {
   if ('of' in check) {
     if (check.op === 'all') return several(check.of.map((part) => evidenceAt(part, element)));
-    return whenFails(check, several(check.of.map((part) => evidenceOfAlternative(part, element))));
+    const evidence = evidenceOfFailed(check.of, element);
+    return isIfPresent(check.of) ? evidence : whenFails(check, evidence);
   }
   if (check.op === 'present' || isKindTest(check)) return undefined;
 
@@ -47,6 +48,16 @@ function evidenceAt(check: Check, element: Position): Evidence | undefined {
   if (!each) return undefined;
   const ofMembers: Evidence = { op: 'members', path, members: check.members, each };
   return check.op === 'every' ? ofMembers : whenFails(check, ofMembers);
+}
+
+/** An absent field has no value to quote, so asking first would only lengthen the CEL. */
+function isIfPresent([absent, then, ...others]: readonly Check[]): boolean {
+  if (others.length > 0 || absent.op !== 'present' || absent.expected || !('path' in then)) return false;
+  return absent.path.from === then.path.from && absent.path.keys.every((key, index) => key === then.path.keys[index]);
+}
+
+function evidenceOfFailed(alternatives: readonly Check[], element: Position): Evidence | undefined {
+  return several(alternatives.map((alternative) => evidenceOfAlternative(alternative, element)));
 }
 
 function evidenceOfAlternative(alternative: Check, element: Position): Evidence | undefined {
