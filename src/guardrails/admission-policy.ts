@@ -14,7 +14,7 @@ export function addAdmissionPolicy(scope: Construct, policy: Policy, evidence: E
   const metadata = { name: `keelson-guardrail-${policy.name}` };
   const expression = toCel(policy.check);
   // The server falls back on `message` if this is left out, runs over its cost limit, or gives more than 5 KiB.
-  const messageExpression = evidence && toCelMessage(policy.message, evidence);
+  const quoting = evidence && toCelMessage(policy.message, evidence);
   emitLazily(scope, 'Policy', { apiVersion, kind: 'ValidatingAdmissionPolicy', metadata }, () => {
     const { namespaces, excluded } = policy.reach();
     return k8s.KubeValidatingAdmissionPolicyV1Beta1.manifest({
@@ -35,7 +35,8 @@ export function addAdmissionPolicy(scope: Construct, policy: Policy, evidence: E
             scope: '*',
           })),
         },
-        validations: [{ expression, message: policy.message, messageExpression, reason: 'Forbidden' }],
+        variables: quoting?.variables,
+        validations: [{ expression, message: policy.message, messageExpression: quoting?.expression, reason: 'Forbidden' }],
       },
     });
   });

@@ -77,7 +77,12 @@ function quotingRules(outermost: Evidence, defineCheck: (part: Check) => string)
     switch (evidence.op) {
       case 'value': {
         const guards = evidence.onlyBoolean ? ['is_boolean(value)'] : [];
-        return [read(evidence.path), ...guards, `text := concat(" ", [${quoted(evidence.place)}, shown(value)])`];
+        return [
+          read(evidence.path),
+          `not ${defineCheck(evidence.unless)}(value)`,
+          ...guards,
+          `text := concat(" ", [${quoted(evidence.place)}, shown(value)])`,
+        ];
       }
       case 'several':
         return [`parts := [${evidence.of.map((part) => `${define(part)}(element)`).join(', ')}]`, 'text := parts[_][_]'];

@@ -69,6 +69,13 @@ export const QUOTING_CASES = [
     'spec.x[*] 1, spec.x[*] 2, spec.x[*] 3, spec.x[*] 4, ...',
   ),
   example(
+    'a condition so long that its CEL is split',
+    C.allOf(Array.from({ length: 30 }, (_, index) => C.ifPresent(at(`x${index}`), isA(at(`x${index}`))))),
+    widget({ x0: 'b', x15: 'a', x29: 'c' }),
+    'spec.x0 "b" is not allowed, spec.x29 "c" is not allowed',
+    'spec.x0 "b", spec.x29 "c"',
+  ),
+  example(
     'a tag with the wrong value',
     C.some(at('tagSet'), C.allOf([C.equalTo(Field.element('key'), 'Tier'), isA(Field.element('value'))])),
     widget({ tagSet: [{ key: 'Tier', value: 'b' }] }),

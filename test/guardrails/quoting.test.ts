@@ -53,8 +53,8 @@ test('a condition too large to search keeps its plain message', () => {
     new Guardrail(chart, 'rule', { kinds: [{ apiGroup: '', kind: 'Pod' }], condition: Condition.allOf(parts), message: 'label it' });
     return synth(app).get('ValidatingAdmissionPolicy').spec.validations[0];
   };
-  expect(Object.keys(validationOf(15))).toContain('messageExpression');
-  expect(validationOf(25)).toEqual({ expression: expect.any(String), message: 'label it', reason: 'Forbidden' });
+  expect(Object.keys(validationOf(60))).toContain('messageExpression');
+  expect(validationOf(100)).toEqual({ expression: expect.any(String), message: 'label it', reason: 'Forbidden' });
 });
 
 test.each([

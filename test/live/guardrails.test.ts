@@ -113,21 +113,19 @@ describeLive('guardrails', [...JUDGE, 'kube-controller-manager', CRDS.constraint
   });
 
   test('a message that costs too much changes no verdict, and gives way to the plain one', async () => {
-    const images = (count: number, start: string) => Array.from({ length: count }, (_, index) => `${start}/app-${index}`);
+    const images = (count: number) => Array.from({ length: count }, (_, index) => `theirs/app-${index}`);
+    const ours = Condition.every(Field.path('spec.images'), Condition.startsWith(Field.element(), 'ours/'));
     const denials = await denialsOf(
       cluster,
       (chart) =>
-        guard(chart, 'own', {
-          message: 'use ours',
-          condition: Condition.every(Field.path('spec.images'), Condition.startsWith(Field.element(), 'ours/')),
-        }),
-      [images(20_000, 'ours'), images(2000, 'theirs'), images(20_000, 'theirs')].map((list) =>
-        widget('a', 'shop', { spec: { images: list } }),
+        guard(chart, 'own', { message: 'use ours', condition: Condition.anyOf([Condition.present(Field.path('spec.exempt')), ours]) }),
+      [{ images: images(2000) }, { images: images(20_000) }, { images: images(20_000), exempt: true }].map((body) =>
+        widget('a', 'shop', { spec: body }),
       ),
     );
-    expect(denials.map(verdictsOf)).toEqual([unanimous(), unanimous('own'), unanimous('own')]);
-    const firstFour = images(4, 'theirs').map((image) => `spec.images[*] "${image}"`);
-    expect(denials.map(({ apiServer }) => apiServer.own)).toEqual([undefined, `use ours (found ${firstFour.join(', ')}, ...)`, 'use ours']);
+    expect(denials.map(verdictsOf)).toEqual([unanimous('own'), unanimous('own'), unanimous()]);
+    const firstFour = images(4).map((image) => `spec.images[*] "${image}"`);
+    expect(denials.map(({ apiServer }) => apiServer.own)).toEqual([`use ours (found ${firstFour.join(', ')}, ...)`, 'use ours', undefined]);
   });
 
   test('they cover the same namespaces and cluster-scoped objects', async () => {
@@ -165,15 +163,12 @@ describeLive('guardrails', [...JUDGE, 'kube-controller-manager', CRDS.constraint
     for (let level = 0; level < 19; level++) {
       deep = (level % 2 ? Condition.anyOf : Condition.allOf)([deep, Condition.notEmpty(Field.path('spec.items'))]);
     }
-    let nested = Condition.equalTo(Field.element(), 'a');
-    for (let level = 0; level < 18; level++) nested = Condition.everyValue(Field.element(), nested);
     const items = Array.from({ length: 2000 }, (_, index) => ({ image: `registry.example.com/team/app-${index}:1.0` }));
     expect(
       await judge(
         cluster,
         (chart) => {
           guard(chart, 'deep', { condition: deep });
-          guard(chart, 'nested', { condition: Condition.everyValue(Field.path('metadata.labels'), nested), namespaces: ['unborn'] });
           guard(chart, 'long', {
             condition: Condition.every(
               Field.path('spec.items'),

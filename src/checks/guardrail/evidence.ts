@@ -3,7 +3,7 @@ import { ANY_KEY, ANY_VALUE, isSecretKind, mayBeSecret, placeBelow, Step } from 
 
 /** How an engine in the cluster finds the values because of which an object fails a check. */
 export type Evidence =
-  | { readonly op: 'value'; readonly path: Path; readonly place: string; readonly onlyBoolean: boolean }
+  | { readonly op: 'value'; readonly path: Path; readonly unless: Check; readonly place: string; readonly onlyBoolean: boolean }
   | { readonly op: 'several'; readonly of: readonly Evidence[] }
   | { readonly op: 'when'; readonly check: Check; readonly holds: boolean; readonly then: Evidence }
   | { readonly op: 'members'; readonly path: Path; readonly members: Members; readonly each: Evidence };
@@ -42,7 +42,11 @@ function evidenceAt(check: Check, element: Position): Evidence | undefined {
   const { path } = check;
   const start = path.from === 'object' ? OBJECT : element;
   const position = { place: placeBelow(start.place, path.keys), steps: [...start.steps, ...path.keys] };
-  if (check.op === 'test') return whenFails(check, { op: 'value', path, place: position.place, onlyBoolean: mayBeSecret(position.steps) });
+  if (check.op === 'test') {
+    // The test is put to the value as an element, so that its path is followed only once.
+    const unless: Check = { ...check, path: { from: 'element', keys: [] } };
+    return { op: 'value', path, unless, place: position.place, onlyBoolean: mayBeSecret(position.steps) };
+  }
 
   const each = evidenceAt(check.each, memberOf(position, check.members));
   if (!each) return undefined;
