@@ -1,8 +1,16 @@
 /** What the API server does with a request while Gatekeeper does not answer. */
 export enum GatekeeperFailurePolicy {
-  /** Admits it unchecked. The audit reports violations later. */
+  /**
+   * Admits it unchecked. The audit reports violations later.
+   *
+   * During an outage, whoever may edit a Namespace can also give it the label `admission.gatekeeper.sh/ignore`, which exempts it from then on.
+   */
   IGNORE = 'Ignore',
-  /** Refuses it, so an outage of Gatekeeper stops every write outside the exempt namespaces, that of a new Node included. */
+  /**
+   * Refuses it, so an outage of Gatekeeper stops every write outside the exempt namespaces, that of a new Node included.
+   *
+   * That stops the stage `base` too, so a commit cannot repair Gatekeeper until you delete its webhook configuration.
+   */
   FAIL = 'Fail',
 }
 

@@ -79,6 +79,8 @@ function defaultValues(scope: Construct, props: GatekeeperProps): Data {
   const exempt = (): Data => ({ [NAME_LABEL]: [...new Set([...ALWAYS_EXEMPT, ...lifeline, ...(props.exemptNamespaces ?? [])])] });
   return {
     validatingWebhookFailurePolicy: props.failurePolicy,
+    // A second webhook judges every Namespace. While it fails, so does the stage before the one that could repair Gatekeeper.
+    validatingWebhookCheckIgnoreFailurePolicy: props.failurePolicy,
     validatingWebhookExemptNamespacesLabels: exempt(),
     mutatingWebhookExemptNamespacesLabels: exempt(),
     // No guardrail mutates, and this webhook would be a second call on every write.

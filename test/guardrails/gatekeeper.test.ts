@@ -26,8 +26,14 @@ test('its namespace is restricted and exempt from the start, so no hook is neede
 test.each(Object.values(GatekeeperFailurePolicy))('%s reaches the chart, with the exempt namespaces', (failurePolicy) => {
   expect(install({ failurePolicy, exemptNamespaces: ['flux-system', 'kube-system'] }).get('HelmRelease').spec.values).toMatchObject({
     validatingWebhookFailurePolicy: failurePolicy,
+    validatingWebhookCheckIgnoreFailurePolicy: failurePolicy,
     validatingWebhookExemptNamespacesLabels: { 'kubernetes.io/metadata.name': ['kube-system', 'kube-node-lease', 'flux-system'] },
   });
+});
+
+test('values can keep the exempting label guarded during an outage', () => {
+  const values = { validatingWebhookCheckIgnoreFailurePolicy: 'Fail' };
+  expect(install({ failurePolicy: GatekeeperFailurePolicy.IGNORE, values }).get('HelmRelease').spec.values).toMatchObject(values);
 });
 
 test('the generated certificate is drift to neither Flux nor Argo CD', () => {
