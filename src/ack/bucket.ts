@@ -48,7 +48,11 @@ const statementOn =
       : undefined;
   };
 
-/** An S3 bucket that is private, encrypted, versioned, reached only over TLS, and kept when its object is deleted. */
+/**
+ * An S3 bucket that is private, encrypted, versioned, reached only over TLS, and kept when its object is deleted.
+ *
+ * ACK removes settings that are made elsewhere, such as replication, notifications, CORS and logging. Patch them into the object instead.
+ */
 export class Bucket extends Construct {
   /** The name in S3. */
   public readonly bucketName: string;

@@ -39,7 +39,8 @@ function checkMessageSize(problems: Problems, size: Size | undefined): void {
 /** `name` is left out if it has been reported already. */
 export function checkAttributes(problems: Problems, props: QueueProps, name: string | undefined): void {
   problems.require('account', props.account, accountId);
-  for (const flag of ['fifo', 'contentBasedDeduplication', 'highThroughput'] as const) problems.check(flag, props[flag], boolean);
+  for (const flag of ['fifo', 'contentBasedDeduplication', 'highThroughput', 'detachDeadLetterQueue'] as const)
+    problems.check(flag, props[flag], boolean);
   if (!props.fifo) {
     problems.ignored(
       { contentBasedDeduplication: props.contentBasedDeduplication, highThroughput: props.highThroughput },
@@ -73,6 +74,7 @@ function checkDeadLetterQueue(problems: Problems, props: QueueProps, name: strin
     isPlainObject(value) ? undefined : 'is not a set of options; write {} for the defaults',
   );
   if (!options || !usable) return;
+  if (props.detachDeadLetterQueue) problems.add('detachDeadLetterQueue contradicts deadLetterQueue; remove one');
   problems.check('deadLetterQueue.maxReceiveCount', options.maxReceiveCount, integer(1, 1000));
   if (options.queueName != null) {
     problems.check('deadLetterQueue.queueName', options.queueName, (own) =>
@@ -137,8 +139,13 @@ export function specOf(props: QueueProps, name: string, deadLetterTargetArn: str
       deduplicationScope: props.highThroughput ? 'messageGroup' : 'queue',
       fifoThroughputLimit: props.highThroughput ? 'perMessageGroupId' : 'perQueue',
     }),
-    redrivePolicy:
-      deadLetterTargetArn && JSON.stringify({ deadLetterTargetArn, maxReceiveCount: props.deadLetterQueue?.maxReceiveCount ?? 5 }),
+    redrivePolicy: redrivePolicyOf(props, deadLetterTargetArn),
     tags: Object.keys(props.tags ?? {}).length > 0 ? props.tags : undefined,
   };
+}
+
+/** The controller sends only the attributes that the spec has, and SQS clears one that is empty. */
+function redrivePolicyOf(props: QueueProps, deadLetterTargetArn: string | undefined): string | undefined {
+  if (props.detachDeadLetterQueue) return '';
+  return deadLetterTargetArn && JSON.stringify({ deadLetterTargetArn, maxReceiveCount: props.deadLetterQueue?.maxReceiveCount ?? 5 });
 }

@@ -107,9 +107,20 @@ export interface QueueProps extends ResourceOptions {
   /**
    * Adds a dead-letter queue, which is applied a stage earlier. `{}` takes the defaults.
    *
+   * To remove it later, replace this prop with `detachDeadLetterQueue`. Otherwise SQS goes on moving messages there.
+   *
    * @default - a failing message is retried until it expires
    */
   readonly deadLetterQueue?: DeadLetterQueueOptions;
+
+  /**
+   * Whether to clear the redrive policy of a queue that had a dead-letter queue. ACK never clears an attribute that is just left out.
+   *
+   * Set it only on a queue that exists, and remove it once it has synced: SQS may refuse to create a queue with an empty policy.
+   *
+   * @default false - a redrive policy that the queue has in SQS stays
+   */
+  readonly detachDeadLetterQueue?: boolean;
 }
 
 /** How a Deployment follows the length of a queue. */

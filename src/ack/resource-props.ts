@@ -34,12 +34,20 @@ export interface ResourceOptions {
    *
    * This is how a retained resource comes back. ACK cannot tell it from one that belongs to someone else, so check whose it is.
    *
-   * @default false - ACK leaves an existing resource alone, and marks the object `ACK.Terminal`
+   * A bucket loses every setting that `Bucket` does not state, such as replication, notifications, CORS and logging. Patch
+   * those that you need into the object first. Remove a public ACL and a website yourself.
+   *
+   * Leaving this off does not protect a queue: SQS hands ACK an existing queue whose attributes match, and ACK then manages
+   * it, and deletes it if `retain` is false. Check that the name is free.
+   *
+   * @default false - an existing bucket is left alone, and so is an existing queue with other attributes; the object is never ready
    */
   readonly adoptExisting?: boolean;
 
   /**
    * The ARN of a KMS key in the same region to encrypt with.
+   *
+   * If you remove it from a queue, ACK asks for SQS's own keys but does not clear this one. Check the queue in SQS afterwards.
    *
    * @default - encrypted with keys that the service manages
    */

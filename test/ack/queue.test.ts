@@ -142,3 +142,10 @@ describe('a dead-letter queue', () => {
 test('a queue with the longest retention can still have a dead-letter queue', () => {
   expect(() => withQueue({ retentionPeriod: days(14), deadLetterQueue: {} })).not.toThrow();
 });
+
+test('detaching a dead-letter queue writes an empty redrive policy, since ACK ignores a missing one', () => {
+  expect(spec({ detachDeadLetterQueue: true }).redrivePolicy).toBe('');
+  expect(spec({ detachDeadLetterQueue: false })).not.toHaveProperty('redrivePolicy');
+  expect(errorOf(() => withQueue({ detachDeadLetterQueue: true, deadLetterQueue: {} }))).toContain('contradicts deadLetterQueue');
+  expect(errorOf(() => withQueue({ detachDeadLetterQueue: 'yes' }))).toContain('is not true or false');
+});

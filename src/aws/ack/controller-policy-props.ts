@@ -1,6 +1,10 @@
 /** An AWS service whose ACK controller has a policy. */
 export enum AckService {
-  /** Buckets. */
+  /**
+   * Buckets. The controller may remove what a managed bucket has and its object lacks, replication and notifications included.
+   *
+   * It may not change an ACL, a website or Object Lock. It stops at such a setting, and at an ACL that is before it blocks public access.
+   */
   S3 = 's3',
   /** Queues. */
   SQS = 'sqs',

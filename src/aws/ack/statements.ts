@@ -40,6 +40,22 @@ const BUCKET_WRITES = [
   'PutReplicationConfiguration',
 ];
 
+/**
+ * The controller resets each of these that a bucket has and its spec lacks, and stops at the first denial. All but the last
+ * come before the public access block and the policy, which a denial would leave unset.
+ */
+const BUCKET_RESETS = [
+  'PutAccelerateConfiguration',
+  'PutAnalyticsConfiguration',
+  'PutBucketCORS',
+  'PutIntelligentTieringConfiguration',
+  'PutInventoryConfiguration',
+  'PutBucketLogging',
+  'PutMetricsConfiguration',
+  'PutBucketNotification',
+  'PutBucketRequestPayment',
+];
+
 const QUEUE_ACTIONS = ['CreateQueue', 'GetQueueAttributes', 'ListQueueTags', 'SetQueueAttributes', 'TagQueue', 'UntagQueue'];
 
 function allow(service: string, actions: string[], resources: string[]): iam.PolicyStatement {
@@ -51,7 +67,7 @@ export function bucketStatements(buckets: string[], allowDelete: boolean): iam.P
   return [
     // It finds a bucket by listing them all, which IAM cannot narrow.
     allow('s3', ['ListAllMyBuckets'], ['*']),
-    allow('s3', [...BUCKET_READS, ...BUCKET_WRITES, ...(allowDelete ? ['DeleteBucket'] : [])], buckets),
+    allow('s3', [...BUCKET_READS, ...BUCKET_WRITES, ...BUCKET_RESETS, ...(allowDelete ? ['DeleteBucket'] : [])], buckets),
   ];
 }
 

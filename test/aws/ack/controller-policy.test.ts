@@ -45,6 +45,22 @@ test('it may clear replication, as the controller does before it turns versionin
   expect(actionsOf({})).toEqual(expect.arrayContaining(['s3:PutBucketVersioning', 's3:PutReplicationConfiguration']));
 });
 
+test.each([
+  'AccelerateConfiguration',
+  'AnalyticsConfiguration',
+  'BucketCORS',
+  'EncryptionConfiguration',
+  'IntelligentTieringConfiguration',
+  'InventoryConfiguration',
+  'LifecycleConfiguration',
+  'BucketLogging',
+  'MetricsConfiguration',
+  'BucketNotification',
+  'BucketOwnershipControls',
+])('it may reset %s, where a denial would stop the controller short of the access block', (setting) => {
+  expect(actionsOf({})).toContain(`s3:Put${setting}`);
+});
+
 test('it attaches to an imported role', () => {
   expect(policyOf({}).Roles).toEqual(['controller']);
 });
