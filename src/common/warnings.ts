@@ -16,6 +16,7 @@ export const CDK8S_WARNINGS = {
   'gateway-bypasses-alb': 'The gateway has a load balancer of its own, which serves every entrypoint.',
   'gateway-not-allowed': "An entrypoint's policy does not admit the gateway.",
   'gcp-unmanaged-namespace': 'A Google Cloud resource is in a namespace that Config Connector does not manage.',
+  'gcp-workload-pool': 'A project is domain-scoped, so the name of its workload identity pool is a guess.',
   'guardrail-kind': 'A guardrail names a kind that is close to, but not, that of an object.',
   'guardrail-plural': "**Error.** A guardrail's plural differs from that of the CRD.",
   'helm-warning': '`helm template` printed a warning.',

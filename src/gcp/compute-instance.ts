@@ -1,7 +1,7 @@
 import * as compute from '#imports/compute.cnrm.cloud.google.com';
 import { Construct } from 'constructs';
 import { ComputeInstanceProps } from './compute-instance-props';
-import { diskFor, diskSize, gibibytesOf, kmsKey } from './formats';
+import { checkDiskSize, diskFor, gibibytesOf, kmsKey } from './formats';
 import { accountIdFor, addAccount } from './iam';
 import { checkRoles, grantRoles } from './roles';
 import { CNRM, computeName, Site, zone } from './site';
@@ -87,7 +87,7 @@ function check(problems: Problems, props: ComputeInstanceProps): void {
       'an image such as projects/debian-cloud/global/images/family/debian-13',
     ),
   );
-  problems.check('diskSize', props.diskSize, diskSize(10));
+  checkDiskSize(problems, 'diskSize', props.diskSize, 10);
   problems.check('diskType', props.diskType, matching(/^(pd|hyperdisk)(-[a-z]+)+$/, 'a disk type such as pd-balanced'));
   problems.check('diskType', props.diskType ?? DEFAULT_DISK, diskFor(props.machineType));
   if (props.image == null && /^[a-z]\da-/.test(props.machineType ?? '')) {

@@ -1,6 +1,8 @@
 import { Size, SizeRoundingBehavior } from 'cdk8s';
 import { matching } from '../common/formats';
-import { Format } from '../common/problems';
+import { Format, Problems, show } from '../common/problems';
+
+const MAX_DISK_GIBIBYTES = 65_536;
 
 export const kmsKey: Format = matching(
   /^projects\/[\w.:-]+\/locations\/[\w-]+\/keyRings\/[\w-]+\/cryptoKeys\/[\w-]+$/,
@@ -18,12 +20,13 @@ export function gibibytesOf(size: Size): number {
   return size.toGibibytes({ rounding: SizeRoundingBehavior.NONE });
 }
 
-export function diskSize(min: number): Format {
-  return (size) => {
-    if (typeof size.toGibibytes !== 'function') return 'is not a Size; write Size.gibibytes(20), for example';
-    const amount = gibibytesOf(size);
-    return Number.isInteger(amount) && amount >= min && amount <= 65536
-      ? undefined
-      : `is not a whole number of gibibytes from ${min} to 65536`;
-  };
+export function checkDiskSize(problems: Problems, prop: string, size: Size | undefined, min: number): void {
+  if (size == null) return;
+  if (typeof size.toGibibytes !== 'function') {
+    problems.add(`${prop} ${show(size)} is not a Size; write Size.gibibytes(20), for example`);
+    return;
+  }
+  const amount = gibibytesOf(size);
+  if (Number.isInteger(amount) && amount >= min && amount <= MAX_DISK_GIBIBYTES) return;
+  problems.add(`${prop} ${amount} GiB is not a whole number of gibibytes from ${min} to ${MAX_DISK_GIBIBYTES}`);
 }

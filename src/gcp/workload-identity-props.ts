@@ -34,6 +34,13 @@ export interface WorkloadIdentityBindingProps extends ResourceOptions {
   readonly clusterProject?: string;
 
   /**
+   * The workload identity pool of that cluster. Needed only if its project is domain-scoped, as `example.com:shop` is.
+   *
+   * @default - `<project>.svc.id.goog`; for `domain:name` it is `name.domain.svc.id.goog`, with a warning
+   */
+  readonly workloadPool?: string;
+
+  /**
    * Roles on `project`. One that is removed is revoked, whatever `retain` says.
    *
    * @default - none

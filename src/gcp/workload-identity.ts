@@ -3,6 +3,7 @@ import { accountId, addAccount, addGrant } from './iam';
 import { checkRoles, grantRoles } from './roles';
 import { CNRM, projectId, Site } from './site';
 import { KubernetesServiceAccountRef, WorkloadIdentityBindingProps } from './workload-identity-props';
+import { workloadPoolOf } from './workload-pool';
 import { dnsLabel, dnsSubdomain } from '../common/names';
 import { Problems, show } from '../common/problems';
 
@@ -22,12 +23,11 @@ export class WorkloadIdentityBinding extends Construct {
     const site = new Site(this, props, problems, accountId);
     const subject = subjectOf(problems, props);
     problems.check('clusterProject', props.clusterProject, projectId);
+    const pool = workloadPoolOf(this, problems, props.clusterProject ?? site.project, props.workloadPool);
     checkRoles(problems, props);
     problems.throwIfAny();
 
     const account = addAccount(site, 'Resource', site.name, site.resourceId, `Workload ${site.name}`);
-    // As in an account's address, the project `domain:name` is written `name.domain`.
-    const pool = `${(props.clusterProject ?? site.project).split(':').reverse().join('.')}.svc.id.goog`;
     addGrant(site, {
       member: `serviceAccount:${pool}[${subject?.namespace}/${subject?.name}]`,
       role: 'roles/iam.workloadIdentityUser',

@@ -1,12 +1,16 @@
+import * as fs from 'fs';
+import * as path from 'path';
 import { Chart, Duration } from 'cdk8s';
 import * as gcp from '../../src/gcp';
+import { Stage, Staging } from '../../src/k8s';
 import { errorOf, synth, testApp } from '../helpers';
 
 const schema = [{ name: 'day', type: gcp.BigQueryType.DATE }];
 
-function built(props: { dataset?: object; table?: object; job?: object } = {}) {
+function built(props: { dataset?: object; table?: object; job?: object; stage?: Stage } = {}) {
   const { app } = testApp();
   const chart = new Chart(app, 'cloud', { namespace: 'cloud' });
+  if (props.stage) Staging.assign(chart, props.stage);
   const dataset = new gcp.BigQueryDataset(chart, 'test-data', { project: 'acme-prod', location: 'EU', ...props.dataset });
   const table = new gcp.BigQueryTable(chart, 'events', { dataset, schema, ...props.table });
   new gcp.BigQueryLoadJob(chart, 'seed', {
@@ -15,7 +19,7 @@ function built(props: { dataset?: object; table?: object; job?: object } = {}) {
     format: gcp.BigQuerySourceFormat.CSV,
     ...props.job,
   });
-  return synth(app);
+  return { outdir: app.outdir, ...synth(app) };
 }
 
 test('by default a job runs beside its data and overwrites nothing', () => {
@@ -61,3 +65,12 @@ test.each([
   ['at most one "*"', { job: { sourceUris: ['gs://acme/*/*'] } }],
   ['the format is not CSV', { job: { format: 'AVRO', skipLeadingRows: 1 } }],
 ])('refuses with "%s"', (message, props) => expect(errorOf(() => built(props))).toContain(message));
+
+test.each([
+  [undefined, Stage.APPS],
+  [Stage.POLICY, Stage.POLICY],
+])('with the stage %s, Flux looks for a failed load in %s alone', (stage, expected) => {
+  const { outdir } = built({ stage });
+  const looks = (one: Stage) => fs.readFileSync(path.join(outdir, `${one}.yaml`), 'utf8').includes('errorResult');
+  expect(Object.values(Stage).filter(looks)).toEqual([expected]);
+});

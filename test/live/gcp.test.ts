@@ -1,9 +1,13 @@
+import * as fs from 'fs';
+import * as path from 'path';
 import { Chart, Duration, Size } from 'cdk8s';
 import * as gcp from 'cdk8s-keelson/gcp';
 import * as k8s from 'cdk8s-keelson/k8s';
-import { GCP_CRDS } from '../../projenrc/upstream';
+import { parse } from 'yaml';
+import { CRDS, GCP_CRDS } from '../../projenrc/upstream';
 import { scratch, synth } from '../helpers';
 import { CLUSTER, describeLive, useCluster } from '../lab';
+import { enforce } from '../lab/guardrails';
 import { applyBuilt, buildInOrder, ofKind } from '../lab/repository';
 
 const COUNTS = {
@@ -16,7 +20,7 @@ const COUNTS = {
   BigQueryJob: 2,
 };
 const kinds = [...Object.keys(COUNTS), 'ConfigConnectorContext'] as (keyof typeof GCP_CRDS)[];
-const crds = kinds.map((kind) => GCP_CRDS[kind]);
+const crds = [CRDS.kustomization, ...kinds.map((kind) => GCP_CRDS[kind])];
 const project = 'acme-prod';
 const googleServiceAccount = 'connector@acme-prod.iam.gserviceaccount.com';
 
@@ -96,5 +100,42 @@ describeLive('Config Connector objects', [...CLUSTER, 'kustomize', ...crds], () 
       expect(ofKind(stored, kind)).toHaveLength(count);
       for (const { metadata, spec } of ofKind(stored, kind)) expect(spec).toMatchObject(output.get(kind, metadata.name).spec);
     }
+  });
+
+  test("Flux's health expressions tell a failed load from one that runs or is done", async () => {
+    const { api } = cluster;
+    const { outdir, output } = repository({ googleServiceAccount }, 'health');
+    const kustomization = parse(fs.readFileSync(path.join(outdir, 'apps.yaml'), 'utf8'));
+    const inDefault = (manifest: any) => ({ ...manifest, metadata: { ...manifest.metadata, namespace: 'default' } });
+    const [health] = (await api.create(inDefault(kustomization), { dryRun: true })).spec.healthCheckExprs;
+
+    // A policy that warns when an expression is true lends the server's CEL. As in Flux, `status` is a variable.
+    const head = { apiVersion: 'admissionregistration.k8s.io/v1', metadata: { name: 'health' } };
+    const resourceRules = [{ apiGroups: ['*'], apiVersions: ['*'], operations: ['UPDATE'], resources: ['bigqueryjobs/status'] }];
+    const validations = ['failed', 'current'].map((message) => ({
+      message,
+      expression: `![object.status].all(status, ${health[message]})`,
+    }));
+    const remove = await enforce(cluster, [
+      { ...head, kind: 'ValidatingAdmissionPolicy', spec: { matchConstraints: { resourceRules }, validations } },
+      { ...head, kind: 'ValidatingAdmissionPolicyBinding', spec: { policyName: 'health', validationActions: ['Warn'] } },
+    ]);
+    const job = await api.create(inDefault(output.all(health.kind)[0]));
+    const trueOf = async (status: object) => {
+      api.warnings.length = 0;
+      await api.request('PUT', `${await api.pathOf(job)}/status?dryRun=All&fieldValidation=Strict`, { ...job, status });
+      return api.warnings.map((warning) => /'health': (.*)"$/.exec(warning)![1]);
+    };
+
+    const conditions = [{ type: 'Ready', status: 'True' }];
+    const errors = [{ reason: 'notFound', message: 'no such file' }];
+    expect(await trueOf({ observedGeneration: 1 })).toEqual([]);
+    expect(await trueOf({ conditions: [{ type: 'Ready', status: 'False' }] })).toEqual([]);
+    expect(await trueOf({ conditions, status: [{ state: 'RUNNING' }] })).toEqual(['current']);
+    expect(await trueOf({ conditions, status: [{ state: 'DONE', errors, errorResult: [] }] })).toEqual(['current']);
+    // Flux asks for `failed` first.
+    expect(await trueOf({ conditions, status: [{ state: 'DONE', errors, errorResult: errors }] })).toEqual(['failed', 'current']);
+    await api.delete(job);
+    await remove();
   });
 });

@@ -14,7 +14,11 @@ const sourceUri = matching(
   'a path such as gs://bucket/events/*.csv, with at most one "*" and none in the bucket',
 );
 
-/** Loads files from Cloud Storage into a table, once for each distinct content. */
+/**
+ * Loads files from Cloud Storage into a table, once for each distinct content.
+ *
+ * Its object is Ready even if the load fails. Flux is told to fail the stage; with another delivery, read `status.status[0].errorResult`.
+ */
 export class BigQueryLoadJob extends Construct {
   /** The id of the job in BigQuery, which is also the name of its Kubernetes object. */
   public readonly jobId: string;

@@ -189,4 +189,11 @@ export interface PrivateGkeClusterProps extends ResourceOptions {
    * @default - the cluster's project
    */
   readonly imageProjects?: string[];
+
+  /**
+   * The project's workload identity pool. Needed only if the project is domain-scoped, as `example.com:shop` is.
+   *
+   * @default - `<project>.svc.id.goog`; for `domain:name` it is `name.domain.svc.id.goog`, with a warning
+   */
+  readonly workloadPool?: string;
 }

@@ -10,6 +10,7 @@ import { Format, Problems, show } from '../../common/problems';
 import { appState } from '../../k8s/core';
 import { accountIdFor, addAccount, addGrant, projectRef } from '../iam';
 import { CNRM, computeName, projectId, region, Site, zone } from '../site';
+import { workloadPoolOf } from '../workload-pool';
 
 const ROUTERS_PER_REGION = 5;
 
@@ -38,7 +39,7 @@ export class PrivateGkeCluster extends Construct {
     const site = new Site(this, props, problems, computeName(40));
     this.clusterName = site.resourceId;
     this.project = site.project;
-    this.workloadPool = `${site.project}.svc.id.goog`;
+    this.workloadPool = workloadPoolOf(this, problems, site.project, props.workloadPool);
     this.networkName = props.network?._name ?? site.resourceId;
 
     const project = props.network?._host?.project ?? site.project;
@@ -61,7 +62,7 @@ export class PrivateGkeCluster extends Construct {
 
     const networkRef = addSubnet(site, props, vpc);
     this.nodeServiceAccountEmail = addNodeAccount(site, props);
-    addCluster(site, props, networkRef);
+    addCluster(site, props, networkRef, this.workloadPool);
     for (const pool of pools) addPool(site, props.location, pool);
   }
 }
@@ -130,7 +131,12 @@ function addNodeAccount(site: Site, props: PrivateGkeClusterProps): string {
   return email;
 }
 
-function addCluster(site: Site, props: PrivateGkeClusterProps, networkRef: container.ContainerClusterSpecNetworkRef): void {
+function addCluster(
+  site: Site,
+  props: PrivateGkeClusterProps,
+  networkRef: container.ContainerClusterSpecNetworkRef,
+  workloadPool: string,
+): void {
   const authorized = [...new Set(props.authorizedNetworks ?? [])];
   // The field lists a zonal cluster's further zones only.
   const nodeLocations = (props.nodeZones ?? []).filter((name) => name !== props.location);
@@ -153,7 +159,7 @@ function addCluster(site: Site, props: PrivateGkeClusterProps, networkRef: conta
       masterAuth: { clientCertificateConfig: { issueClientCertificate: false } },
       enableLegacyAbac: false,
       enableShieldedNodes: true,
-      workloadIdentityConfig: { workloadPool: `${site.project}.svc.id.goog` },
+      workloadIdentityConfig: { workloadPool },
       releaseChannel: { channel: props.releaseChannel ?? GkeReleaseChannel.REGULAR },
       maintenancePolicy: { dailyMaintenanceWindow: { startTime: props.maintenanceStartTime ?? '03:00' } },
       // GKE makes a default pool before it can be removed, which would otherwise run as the default Compute account.

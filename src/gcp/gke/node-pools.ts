@@ -3,7 +3,7 @@ import { GkeNodePool, GkeTaintEffect } from './cluster-props';
 import { boolean, integer, matching, oneOf, struct } from '../../common/formats';
 import { labelKey, labelValue } from '../../common/names';
 import { Format, Problems, show } from '../../common/problems';
-import { diskFor, diskSize, gibibytesOf } from '../formats';
+import { checkDiskSize, diskFor, gibibytesOf } from '../formats';
 import { computeName, digestOf, Site } from '../site';
 
 export const DEFAULT_POOLS: GkeNodePool[] = [{ name: 'general', maxNodes: 3 }];
@@ -53,7 +53,7 @@ function checkPool(problems: Problems, at: string, pool: GkeNodePool): boolean {
     problems.checkEach(`${at}.taints`, pool.taints, struct),
   ].every(Boolean);
   problems.check(`${at}.machineType`, pool.machineType, machineType);
-  problems.check(`${at}.diskSize`, pool.diskSize, diskSize(12));
+  checkDiskSize(problems, `${at}.diskSize`, pool.diskSize, 12);
   problems.check(`${at}.diskType`, pool.diskType, (type) => diskType(type) ?? diskFor(pool.machineType)(type));
   problems.check(`${at}.spot`, pool.spot, boolean);
   problems.check(`${at}.retain`, pool.retain, boolean);

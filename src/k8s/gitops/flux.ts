@@ -2,6 +2,7 @@ import * as kustomize from '#imports/kustomize.toolkit.fluxcd.io';
 import { ApiObject, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { Driver, Release } from './driver';
+import { healthExpressionsFor } from './flux-health';
 import { emitFluxRelease } from './flux-release';
 import { kustomizationFile, manifestFile } from './layout';
 import { Resource } from '../../checks/platform';
@@ -54,6 +55,7 @@ export class FluxDriver implements Driver {
                 path: `./${path}/${stage}`,
                 dependsOn: index > 0 ? [{ name: `${name}-${stages[index - 1]}` }] : undefined,
                 wait: true,
+                healthCheckExprs: healthExpressionsFor(chart, stage),
                 timeout: goDuration(STAGE_SECONDS + longestWait(chart, stage)),
                 interval: '10m',
                 // Left out, a stage that failed once would sit idle for a whole interval.

@@ -179,7 +179,7 @@ describe('a pool', () => {
 });
 
 test.each([
-  [pool({ diskSize: Size.gibibytes(10) }), 'is not a whole number of gibibytes from 12'],
+  [pool({ diskSize: Size.gibibytes(10) }), 'diskSize 10 GiB is not a whole number of gibibytes from 12'],
   [pool({ minNodes: 4 }), 'minNodes 4 is above maxNodes 3'],
   [pool({ maxSurge: 0 }), 'could never be upgraded'],
   [pool({ maxNodes: undefined }), 'nodePools[0].maxNodes is required'],
