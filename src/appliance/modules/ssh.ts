@@ -1,3 +1,4 @@
+import { Token } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as kms from 'aws-cdk-lib/aws-kms';
 import { binaryDownload, checkBinary, entriesOf, kmsKey, ReleasedProgram, scriptFile } from './parts';
@@ -5,6 +6,7 @@ import { PinnedBinary } from './pinned-binary';
 import { orToken } from '../../aws/core/props';
 import { matching, oneOf } from '../../common/formats';
 import { Format, Problems, show } from '../../common/problems';
+import { atLeast, exactVersion } from '../../common/versions';
 import { BootFile, BootPlan } from '../plan/boot-plan';
 import { having, known, parameterName } from '../plan/formats';
 import { IApplianceModule, ModuleContext } from '../plan/module';
@@ -31,7 +33,11 @@ export interface SshLogin {
   /** The Linux user, which the image has or a setup step creates. */
   readonly user: string;
 
-  /** An email address, a subject, `oidc:<claim>:<value>`, or `oidc-match-end:email:@<domain>`. */
+  /**
+   * An email address, a subject, `oidc:<claim>:<value>`, or `oidc-match-end:email:@<domain>`.
+   *
+   * Any claim but `groups` needs opkssh 0.11.0, and a wildcard in a subject that starts with `repo:` needs 0.16.0.
+   */
   readonly identity: string;
 }
 
@@ -56,7 +62,11 @@ export interface SshProvider {
 
 /** Properties for `SshModule`. */
 export interface SshModuleProps {
-  /** The release of opkssh, 0.9.0 or later. */
+  /**
+   * The release of opkssh, 0.9.0 or later.
+   *
+   * Some forms of `identity` need a later one. Synth checks `version`, but cannot tell which release lies at a `url`.
+   */
   readonly opkssh: PinnedBinary;
 
   /** The OpenID providers. */
@@ -102,6 +112,22 @@ const identity: Format = (value) => {
   }
   return undefined;
 };
+
+/** Forms of identity that came after the oldest release. An earlier one takes them for a subject, which nobody has. */
+const LATER_FORMS = [
+  { pattern: /^oidc:(?!groups:)/, feature: 'a claim other than an unquoted groups', since: '0.11.0' },
+  { pattern: /^repo:.*[*?[]/, feature: 'a wildcard', since: '0.16.0' },
+];
+
+function understoodBy(version?: string): Format {
+  return (value: string) => {
+    if (!version || exactVersion(version)) return undefined;
+    // The claim of `oidc:<token>` may turn out to be groups, and a token's own text has brackets.
+    const literal = Token.isUnresolved(value) ? value.replace(/(^oidc:)?\$\{Token\[.*?\]\}/g, '') : value;
+    const form = LATER_FORMS.find(({ pattern, since }) => pattern.test(literal) && !atLeast(version, since));
+    return form && `has ${form.feature}, which opkssh ${version} never matches; set opkssh.version to ${form.since} or later`;
+  };
+}
 
 /** SSH logins by OpenID Connect, through opkssh, and a host key that outlives the instance. */
 export class SshModule implements IApplianceModule {
@@ -160,7 +186,7 @@ export class SshModule implements IApplianceModule {
       problems.check(`${prop}.keyLifetime`, provider.keyLifetime, oneOf(SshKeyLifetime));
       for (const [at, login] of entriesOf(problems, `${prop}.logins`, provider.logins, 'give a login, or leave the provider out')) {
         problems.require(`${at}.user`, login.user, linuxUser);
-        problems.require(`${at}.identity`, login.identity, identity);
+        problems.require(`${at}.identity`, login.identity, (value) => identity(value) ?? understoodBy(props.opkssh?.version)(value));
       }
     }
     problems.check('hostKeyParameterName', props.hostKeyParameterName, parameterName);
