@@ -2,13 +2,14 @@ import { Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
 import { ApplianceOptions } from './appliance-props';
+import { checkPublicAddress, checkSecurityGroups } from './network/network-checks';
 import { otherEnvironment } from './placement';
 import { composePlan, Plan } from './plan/compose';
 import { deviceName, having, known } from './plan/formats';
 import { GroupContext } from './plan/module';
 import { PLAN_MEMBERS } from './plan/plan-checks';
 import { imageProblem, managedPolicyProblem, worldProblem } from './rules';
-import { integer, matching, struct } from '../common/formats';
+import { boolean, integer, matching, struct } from '../common/formats';
 import { pick } from '../common/objects';
 import { Format, Problems, show } from '../common/problems';
 
@@ -18,8 +19,10 @@ export const instanceType: Format = (value) =>
   having('architecture', 'an ec2.InstanceType')(value) ??
   known(matching(/^[a-z][a-z\d-]*\.[a-z\d-]+$/, 'an instance type such as t4g.small'))(String(value));
 
+const managedPolicy: Format = having('managedPolicyArn', 'a managed policy');
+
 /** What a user of the CDK's own constructs would write. Other unknown props pass, as a subclass may hand on its own. */
-const STOCK_PROPS = ['userData', 'init', 'role', 'securityGroup', 'keyName', 'keyPair', 'launchTemplate', 'ssmSessionPermissions'];
+const STOCK_PROPS = ['userData', 'init', 'role', 'keyName', 'keyPair', 'launchTemplate', 'ssmSessionPermissions'];
 
 /** What differs between the kinds of appliance. */
 interface Kind {
@@ -28,6 +31,8 @@ interface Kind {
   readonly group?: GroupContext;
   /** EBS volumes that are not in `blockDevices`. */
   readonly otherDevices?: string[];
+  /** Where an instance may run, as far as that is known. It needs a usable `vpc`. */
+  subnets(): ec2.ISubnet[];
 }
 
 /** Checks the props that every appliance has, and composes its plan. */
@@ -35,19 +40,31 @@ export function checkAppliance(scope: Construct, problems: Problems, props: Appl
   const { patience, group, otherDevices = [] } = kind;
   problems.ignored(pick(props, PLAN_MEMBERS), 'it belongs in plan');
   problems.ignored(pick(props, STOCK_PROPS), 'an appliance derives it from its plan');
-  problems.require('vpc', props.vpc, having('selectSubnets', 'a VPC'));
+  problems.ignored(pick(props, ['securityGroup']), 'the prop is securityGroups, which takes a list');
+  const placed = [
+    problems.require('vpc', props.vpc, having('selectSubnets', 'a VPC')),
+    problems.check('associatePublicIpAddress', props.associatePublicIpAddress, boolean),
+  ];
+  if (placed.every(Boolean) && props.associatePublicIpAddress) checkPublicAddress(problems, props.vpc, kind.subnets());
+  problems.check('permissionsBoundary', props.permissionsBoundary, managedPolicy);
   problems.check('metadataHopLimit', props.metadataHopLimit, integer(1, 64));
   const typed = problems.require('instanceType', props.instanceType, instanceType);
   const architecture = typed ? props.instanceType.architecture : undefined;
   checkImage(scope, problems, props.machineImage, architecture);
-  if (problems.checkEach('managedPolicies', props.managedPolicies, having('managedPolicyArn', 'a managed policy'))) {
+  if (problems.checkEach('managedPolicies', props.managedPolicies, managedPolicy)) {
     for (const policy of props.managedPolicies ?? []) {
       const problem = managedPolicyProblem(Stack.of(scope).resolve(policy.managedPolicyArn));
       if (problem) problems.add(`managedPolicies: ${problem}`);
     }
   }
   const deviceNames = checkDevices(problems, props, otherDevices);
-  const plan = composePlan(problems, props, { architecture: architecture ?? ec2.InstanceArchitecture.X86_64, deviceNames, group });
+  const plan = composePlan(problems, props, {
+    architecture: architecture ?? ec2.InstanceArchitecture.X86_64,
+    deviceNames,
+    group,
+    associatePublicIpAddress: props.associatePublicIpAddress,
+  });
+  checkSecurityGroups(scope, problems, props, plan);
   checkConnections(scope, problems, plan, props.openToWorld);
   for (const { name, timeout } of [...plan.setupSteps, ...plan.inServiceSteps, ...plan.readyChecks, ...plan.afterReadySteps]) {
     if (patience && timeout && timeout.toSeconds() > patience.seconds) {

@@ -72,6 +72,41 @@ export interface ApplianceOptions {
   readonly managedPolicies?: iam.IManagedPolicy[];
 
   /**
+   * The permissions boundary of every role below the appliance: the instance's, and that of a single appliance's function.
+   *
+   * It must allow what their policies grant. Synth compares the actions only if the app defines the boundary.
+   *
+   * @default - that of the stack, if it has one
+   */
+  readonly permissionsBoundary?: iam.IManagedPolicy;
+
+  /**
+   * Whether an instance gets a public IPv4 address, which changes with every stop and replacement. `true` needs public `vpcSubnets`.
+   *
+   * @default - the subnet decides
+   */
+  readonly associatePublicIpAddress?: boolean;
+
+  /**
+   * Existing security groups, in place of the appliance's own. To add one beside it, use `connections.addSecurityGroup`.
+   *
+   * The rules of the plan, a `Front` and `connections` are added to each, and so hold for everything else in those groups.
+   *
+   * @default - the appliance makes a group
+   */
+  readonly securityGroups?: ec2.ISecurityGroup[];
+
+  /**
+   * Whether the appliance's own security group lets all IPv4 traffic out.
+   *
+   * If not, the egress rules are those of `plan.connectsTo` and `connections.allowTo`. They must lead to the AWS APIs on
+   * port 443, to the plan's downloads, and to whatever its steps fetch.
+   *
+   * @default true
+   */
+  readonly allowAllOutbound?: boolean;
+
+  /**
    * Ports to open to every IPv4 address. Any other rule that admits the world is refused.
    *
    * @default - none

@@ -1,6 +1,8 @@
 import { CfnResource, Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as iam from 'aws-cdk-lib/aws-iam';
+import { IConstruct } from 'constructs';
+import { rulesOf } from './network/security-groups';
 import { imageProblem, managedPolicyProblem, userDataProblems, wildcardProblems, worldProblem } from './rules';
 import { cfnOf, logicalIdOf, referencesIn, rendered, resourcesOf } from './template';
 import { Data } from '../common/objects';
@@ -30,7 +32,7 @@ function launchProblems(launchTemplate: ec2.LaunchTemplate): string[] {
 }
 
 /** The policy documents that the template gives a role, each with the resource that holds it. */
-export function documentsOf(role: iam.IRole): { holder: CfnResource; document?: Data }[] {
+export function documentsOf(role: IConstruct): { holder: CfnResource; document?: Data }[] {
   const id = logicalIdOf(role);
   const { Policies = [], ManagedPolicyArns = [] } = rendered(cfnOf(role)).Properties;
   const attached = referencesIn(ManagedPolicyArns);
@@ -67,19 +69,10 @@ function cycleProblems(role: iam.IRole, launchTemplate: ec2.LaunchTemplate): str
     );
 }
 
-/** A rule is inline, or a resource below its security group, or below a view of that group in the appliance's stack. */
-function ingressProblems({ connections, stack }: ec2.LaunchTemplate, openToWorld: ec2.Port[]): string[] {
-  const idOf = (value: unknown) => JSON.stringify(referencesIn(value)[0] ?? value);
-  const ids = connections.securityGroups.map(({ securityGroupId }) => idOf(stack.resolve(securityGroupId)));
-  const below = connections.securityGroups.flatMap((group) => group.node.children).filter(CfnResource.isCfnResource);
-  const rules = [...new Set([...below, ...resourcesOf(stack)])].flatMap((resource): Data[] => {
-    if (resource.cfnResourceType === ec2.CfnSecurityGroup.CFN_RESOURCE_TYPE_NAME && below.includes(resource)) {
-      return [rendered(resource).Properties.SecurityGroupIngress ?? []].flat();
-    }
-    if (resource.cfnResourceType !== ec2.CfnSecurityGroupIngress.CFN_RESOURCE_TYPE_NAME) return [];
-    const { Properties } = rendered(resource);
-    return ids.includes(idOf(Properties.GroupId)) ? [Properties] : [];
-  });
+function ingressProblems(launchTemplate: ec2.LaunchTemplate, openToWorld: ec2.Port[]): string[] {
   const acknowledged = openToWorld.map((port) => port.toRuleJson());
-  return rules.flatMap((rule) => worldProblem(rule, acknowledged) ?? []).map((problem) => `a rule ${problem}`);
+  return launchTemplate.connections.securityGroups
+    .flatMap((group) => rulesOf(launchTemplate, group, 'Ingress'))
+    .flatMap(({ properties }) => worldProblem(properties, acknowledged) ?? [])
+    .map((problem) => `a rule ${problem}`);
 }

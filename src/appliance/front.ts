@@ -3,6 +3,7 @@ import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { Construct } from 'constructs';
 import { IAppliance } from './appliance-props';
 import { FrontListenerOptions, FrontProps } from './front-props';
+import { takesRules, warnIfImmutable } from './network/security-groups';
 import { areDifferentVpcs, otherEnvironment, zonesOutside } from './placement';
 import { having, known, seconds } from './plan/formats';
 import { isWorld } from './rules';
@@ -84,11 +85,18 @@ export class Front extends Construct implements ec2.IConnectable {
     return listener;
   }
 
-  /** Two listeners may share a port of the appliance, such as that of its health check, and EC2 refuses a rule twice. */
+  /** Listeners may share a port, such as that of a health check, and appliances a security group. EC2 refuses a rule twice. */
   private admit(appliance: IAppliance, front: ec2.Connections, port: number): void {
-    const key = `${appliance.node.path}:${port}`;
-    if (!this.admitted.has(key)) front.allowTo(appliance, ec2.Port.tcp(port), 'From the load balancer');
-    this.admitted.add(key);
+    const keyOf = (holder: string) => `${holder}:${port}`;
+    if (this.admitted.has(keyOf(appliance.node.path))) return;
+    const groups = appliance.connections.securityGroups;
+    const unopened = groups.filter(({ securityGroupId }) => !this.admitted.has(keyOf(securityGroupId)));
+    // Through the appliance, the rule also reaches a group that is added later.
+    const peers = unopened.length === groups.length ? [appliance] : unopened;
+    for (const peer of peers) front.allowTo(peer, ec2.Port.tcp(port), 'From the load balancer');
+    warnIfImmutable(this, appliance, ec2.Port.tcp(port));
+    this.admitted.add(keyOf(appliance.node.path));
+    for (const { securityGroupId } of groups.filter(takesRules)) this.admitted.add(keyOf(securityGroupId));
   }
 
   private checkListener({ port, appliance, allowFrom, targetPort, healthCheck, idleTimeout }: FrontListenerOptions): void {
@@ -109,7 +117,9 @@ export class Front extends Construct implements ec2.IConnectable {
   }
 
   private outOfReach(appliance: IAppliance): string | undefined {
-    if (otherEnvironment(this, appliance) || areDifferentVpcs(this.vpc, appliance.vpc)) return 'is in another VPC; give it a front there';
+    if (otherEnvironment(this, appliance) || areDifferentVpcs(this.vpc.vpcId, appliance.vpc.vpcId)) {
+      return 'is in another VPC; give it a front there';
+    }
     const uncovered = this.zones ? zonesOutside(appliance.availabilityZones, this.zones) : [];
     return uncovered.length > 0
       ? `may run in ${uncovered.join(', ')}, where the front has no subnet; add one to its vpcSubnets`

@@ -3,13 +3,20 @@ import { instanceType } from './appliance-checks';
 import { GroupApplianceProps } from './group-props';
 import { hookTimeout, LAUNCHING } from './launch-hook';
 import { having, known } from './plan/formats';
+import { orToken } from '../aws/core/props';
 import { boolean, integer, matching, oneOf, struct } from '../common/formats';
 import { Data, pick } from '../common/objects';
 import { Format, Problems, show } from '../common/problems';
 
+const { CUSTOM_LAMBDA_FUNCTION, DEFAULT, OLDEST_LAUNCH_CONFIGURATION } = autoscaling.TerminationPolicy;
+
 const POOL_NEEDS_HOOK = 'a warm pool needs the launch hook, or instances are stopped half set up';
 
 const hookName: Format = known(matching(/^[\w/-]+$/, 'a name of letters, digits and "_/-"', 255));
+
+const functionArn: Format = orToken(
+  matching(/^arn:[\w-]+:lambda:[\w-]+:\d{12}:function:[\w-]+(:[\w-]+)?$/, 'the ARN of a function, a version or an alias, without $LATEST'),
+);
 
 export interface Capacity {
   readonly minCapacity: number;
@@ -27,7 +34,7 @@ export function checkGroup(problems: Problems, props: GroupApplianceProps, capac
   problems.check('updatePolicy', props.updatePolicy, having('_renderUpdatePolicy', 'an autoscaling.UpdatePolicy'));
   problems.check('healthChecks', props.healthChecks, having('types', 'an autoscaling.HealthChecks'));
 
-  problems.ignored(pick(props, ['roleTagKey', 'roleTagValue', 'dataVolume']), 'only a SingleAppliance has it');
+  problems.ignored(pick(props, ['roleTagKey', 'roleTagValue', 'dataVolume', 'immutableLaunchTemplate']), 'only a SingleAppliance has it');
 
   const counts = (['minCapacity', 'desiredCapacity', 'maxCapacity'] as const).map((prop) =>
     problems.check(prop, props[prop], known(integer(0))),
@@ -41,6 +48,30 @@ export function checkGroup(problems: Problems, props: GroupApplianceProps, capac
   checkTypes(problems, props);
   checkHook(problems, props);
   checkPool(problems, props);
+  checkTermination(problems, props);
+}
+
+function checkTermination(problems: Problems, props: GroupApplianceProps): void {
+  if (!problems.checkEach('terminationPolicies', props.terminationPolicies, oneOf(autoscaling.TerminationPolicy))) return;
+  const policies = props.terminationPolicies ?? [];
+  policies.forEach((policy, index) => {
+    problems.check(`terminationPolicies[${index}]`, policy, policyAfter(policies.slice(0, index), props));
+  });
+
+  const prop = 'terminationPolicyCustomLambdaFunctionArn';
+  if (policies.includes(CUSTOM_LAMBDA_FUNCTION)) problems.require(prop, props[prop], functionArn);
+  else problems.ignored({ [prop]: props[prop] }, 'terminationPolicies lacks CUSTOM_LAMBDA_FUNCTION');
+}
+
+function policyAfter(earlier: autoscaling.TerminationPolicy[], { adopt }: GroupApplianceProps): Format {
+  return (policy) => {
+    if (earlier.includes(policy)) return 'is repeated; list each policy once';
+    if (policy === CUSTOM_LAMBDA_FUNCTION && earlier.length > 0) return 'must come first; move it there';
+    if (earlier.includes(DEFAULT)) return 'would be ignored because DEFAULT always decides; put DEFAULT last';
+    // An adopted group may still have instances from a launch configuration.
+    if (policy !== OLDEST_LAUNCH_CONFIGURATION || adopt) return undefined;
+    return 'would be ignored because an appliance has no launch configuration; use OLDEST_LAUNCH_TEMPLATE';
+  };
 }
 
 function checkTypes(problems: Problems, { instanceType: first, fallbackInstanceTypes }: GroupApplianceProps): void {

@@ -50,6 +50,9 @@ export interface GroupApplianceProps extends ApplianceOptions {
   /**
    * A pool of instances that have run their setup steps and wait to go into service. Its `minSize` defaults to 1.
    *
+   * A hibernated pool needs an image and types that can hibernate, and a root volume that holds the memory beside the
+   * system. The usual 8 GiB serve up to 4 GiB of memory. For more, size the root in `blockDevices`.
+   *
    * @default - no pool
    */
   readonly warmPool?: autoscaling.WarmPoolOptions;
@@ -67,6 +70,20 @@ export interface GroupApplianceProps extends ApplianceOptions {
    * @default - EC2's status checks
    */
   readonly healthChecks?: autoscaling.HealthChecks;
+
+  /**
+   * Which instance the group terminates first when it scales in. The policies are applied in order.
+   *
+   * @default - `TerminationPolicy.DEFAULT`
+   */
+  readonly terminationPolicies?: autoscaling.TerminationPolicy[];
+
+  /**
+   * The function of `TerminationPolicy.CUSTOM_LAMBDA_FUNCTION`. Its own policy must let `AWSServiceRoleForAutoScaling` invoke it.
+   *
+   * @default - none
+   */
+  readonly terminationPolicyCustomLambdaFunctionArn?: string;
 
   /**
    * A deployed group that this one takes over without replacing it.

@@ -6,15 +6,18 @@ import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { readDeployed } from './adoption/deployed';
+import { deployedSubnets } from './adoption/network';
 import { adoptedSettings } from './adoption/settings';
 import { takeOver } from './adoption/takeover';
-import { checkAppliance } from './appliance-checks';
+import { checkAppliance, DEFAULT_ROOT_DEVICE } from './appliance-checks';
 import { IAppliance } from './appliance-props';
 import { capacityOf, checkGroup, groupOutputProblems } from './group-checks';
 import { GroupApplianceProps } from './group-props';
+import { hibernationProblems } from './hibernation';
 import { hookOf, LaunchHook } from './launch-hook';
 import { addMachine, deviceKeys } from './machine';
 import { groupArn, uniqueName } from './names';
+import { knownSubnets } from './placement';
 import { GroupContext } from './plan/module';
 import { cfnOf, logicalIdOf, referencesIn, rendered, resourcesOf } from './template';
 import { admitAutoScaling } from './volume-keys';
@@ -42,28 +45,33 @@ export class GroupAppliance extends Construct implements IAppliance {
   constructor(scope: Construct, id: string, props: GroupApplianceProps) {
     super(scope, id);
     const problems = new Problems(this.node.path);
-    const deployed = props.adopt && readDeployed(problems, props.adopt);
+    const deployed = props.adopt && readDeployed(problems, props.adopt, { hasOwnSecurityGroup: !props.securityGroups });
     const adopted = deployed && adoptedSettings(problems, deployed, props);
     const name = adopted?.groupName ?? props.groupName ?? uniqueName(this);
     const group = { name, arn: groupArn(this, name), ...capacityOf(adopted?.capacity ?? props) };
     const hook = adopted?.verbatim ? undefined : hookOf(props.launchHook, adopted?.hookName);
     checkGroup(problems, props, group);
     const patience = hook && { seconds: hook.heartbeatTimeout, remedy: 'raise launchHook.timeout' };
-    const plan = checkAppliance(this, problems, props, { patience, group, otherDevices: adopted?.deviceNames });
+    const keepsSubnets = adopted && !props.vpcSubnets;
+    const subnets = () => (keepsSubnets ? deployedSubnets(this, deployed, props.vpc) : knownSubnets(props.vpc, props.vpcSubnets));
+    const plan = checkAppliance(this, problems, props, { patience, group, otherDevices: adopted?.deviceNames, subnets });
     problems.throwIfAny();
 
+    const surroundings = { KEELSON_GROUP: name, KEELSON_HOOK: hook?.lifecycleHookName ?? '' };
+    const reportAction = hook && 'autoscaling:CompleteLifecycleAction';
     const machine = addMachine(this, props, {
-      boot: adopted?.verbatim ? undefined : { plan, surroundings: { KEELSON_GROUP: name, KEELSON_HOOK: hook?.lifecycleHookName ?? '' } },
+      boot: adopted?.verbatim ? undefined : { plan, surroundings, reportAction },
+      subnets: subnets(),
       hibernate: props.warmPool?.poolState === autoscaling.PoolState.HIBERNATED,
-      allowAllOutbound: adopted?.allowAllOutbound,
+      allowAllOutbound: props.allowAllOutbound ?? adopted?.allowAllOutbound,
     });
     this.knownName = adopted ? adopted.groupName : name;
     this.vpc = props.vpc;
-    this.availabilityZones = adopted && !props.vpcSubnets ? [] : props.vpc.selectSubnets(props.vpcSubnets).availabilityZones;
+    this.availabilityZones = keepsSubnets ? [] : props.vpc.selectSubnets(props.vpcSubnets).availabilityZones;
     this.launchTemplate = machine.launchTemplate;
     this.role = this.grantPrincipal = machine.role;
     this.connections = machine.launchTemplate.connections;
-    const actions = [...(hook ? ['autoscaling:CompleteLifecycleAction'] : []), 'autoscaling:SetInstanceHealth'];
+    const actions = [...(reportAction ? [reportAction] : []), 'autoscaling:SetInstanceHealth'];
     if (!adopted?.verbatim) machine.role.addToPrincipalPolicy(new iam.PolicyStatement({ actions, resources: [group.arn] }));
     for (const key of deviceKeys(props)) admitAutoScaling(this, key);
 
@@ -71,7 +79,9 @@ export class GroupAppliance extends Construct implements IAppliance {
     if (hook) this.addHook(hook);
     const warmPool = props.warmPool && this.autoScalingGroup.addWarmPool({ ...props.warmPool, minSize: props.warmPool.minSize ?? 1 });
     if (adopted) takeOver(this, { ...machine, group: this.autoScalingGroup, warmPool }, deployed, adopted, props);
-    this.node.addValidation({ validate: () => this.outputProblems(adopted?.verbatim ?? false) });
+    this.node.addValidation({
+      validate: () => this.outputProblems(adopted?.verbatim ?? false, props.rootDeviceName ?? DEFAULT_ROOT_DEVICE),
+    });
   }
 
   /** The group's ARN for the instances' own policy. That of `autoScalingGroup` would make each wait for the other. */
@@ -120,6 +130,8 @@ export class GroupAppliance extends Construct implements IAppliance {
       desiredCapacity: props.desiredCapacity,
       maxCapacity,
       healthChecks: props.healthChecks,
+      terminationPolicies: props.terminationPolicies,
+      terminationPolicyCustomLambdaFunctionArn: props.terminationPolicyCustomLambdaFunctionArn,
       groupMetrics: [autoscaling.GroupMetrics.all()],
       updatePolicy:
         props.updatePolicy ??
@@ -156,12 +168,17 @@ export class GroupAppliance extends Construct implements IAppliance {
     }
   }
 
-  private outputProblems(verbatim: boolean): string[] {
+  private outputProblems(verbatim: boolean, rootDeviceName: string): string[] {
     const id = logicalIdOf(this.autoScalingGroup);
     const attached = resourcesOf(Stack.of(this))
       .filter(({ cfnResourceType }) => /^AWS::AutoScaling::(LifecycleHook|WarmPool)$/.test(cfnResourceType))
       .map(rendered)
       .filter(({ Properties }) => referencesIn(Properties.AutoScalingGroupName).includes(id));
-    return groupOutputProblems(rendered(cfnOf(this.autoScalingGroup)), attached, verbatim);
+    const group = rendered(cfnOf(this.autoScalingGroup));
+    const problems = groupOutputProblems(group, attached, verbatim);
+    const hibernates = attached.some(({ Properties }) => Properties.PoolState === autoscaling.PoolState.HIBERNATED);
+    if (verbatim || !hibernates) return problems;
+    const { LaunchTemplateData } = rendered(cfnOf(this.launchTemplate)).Properties;
+    return [...problems, ...hibernationProblems(this, group.Properties, LaunchTemplateData, rootDeviceName)];
   }
 }

@@ -1,4 +1,4 @@
-import { Stack, Token, TokenComparison } from 'aws-cdk-lib';
+import { Reference, Stack, Token, TokenComparison, Tokenization } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct, IConstruct } from 'constructs';
 
@@ -11,9 +11,23 @@ export function otherEnvironment(scope: IConstruct, peer: unknown): string | und
   return [there.region, there.account].find((part, index) => differ(part, [here.region, here.account][index]));
 }
 
-/** Whether two VPCs are certainly different ones. */
-export function areDifferentVpcs(one: ec2.IVpc, other: ec2.IVpc): boolean {
-  return differ(one.vpcId, other.vpcId) || (one !== other && one instanceof ec2.Vpc && other instanceof ec2.Vpc);
+/** Whether two ids are certainly those of different VPCs. */
+export function areDifferentVpcs(one: string, other: string): boolean {
+  const isDefinedHere = (id: string) => {
+    const token = Tokenization.reverseString(id).firstToken;
+    return Reference.isReference(token) && token.target instanceof ec2.CfnVPC;
+  };
+  return differ(one, other) || (one !== other && isDefinedHere(one) && isDefinedHere(other));
+}
+
+/** The selected subnets, or none while the VPC has yet to be looked up. */
+export function knownSubnets(vpc: ec2.IVpc, selection?: ec2.SubnetSelection): ec2.ISubnet[] {
+  const { subnets, isPendingLookup } = vpc.selectSubnets(selection);
+  return isPendingLookup ? [] : subnets;
+}
+
+export function isAmong({ subnetId }: ec2.ISubnet, subnets: ec2.ISubnet[]): boolean {
+  return subnets.some((other) => other.subnetId === subnetId);
 }
 
 /** The zones that are certainly not among the covered ones. */

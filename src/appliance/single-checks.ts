@@ -3,7 +3,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { GroupApplianceProps } from './group-props';
 import { deviceName, having, known } from './plan/formats';
 import { DataVolumeOptions, SingleApplianceProps } from './single-props';
-import { integer, matching, oneOf, struct } from '../common/formats';
+import { boolean, integer, matching, oneOf, struct } from '../common/formats';
 import { pick } from '../common/objects';
 import { Format, Problems } from '../common/problems';
 
@@ -17,6 +17,8 @@ const GROUP_MEMBERS: (keyof GroupApplianceProps)[] = [
   'warmPool',
   'updatePolicy',
   'healthChecks',
+  'terminationPolicies',
+  'terminationPolicyCustomLambdaFunctionArn',
   'adopt',
 ];
 
@@ -33,6 +35,7 @@ const gibibytes: Format = (size) =>
 export function checkSingle(problems: Problems, props: SingleApplianceProps): void {
   problems.check('roleTagKey', props.roleTagKey, tagText(128));
   problems.check('roleTagValue', props.roleTagValue, tagText(256));
+  problems.check('immutableLaunchTemplate', props.immutableLaunchTemplate, boolean);
   problems.ignored(pick(props, GROUP_MEMBERS), 'a single appliance has no group; remove it, or use a GroupAppliance');
 
   if (problems.check('dataVolume', props.dataVolume, struct) && props.dataVolume) checkVolume(problems, props.dataVolume);

@@ -37,6 +37,20 @@ export interface SingleApplianceProps extends ApplianceOptions {
    * @default - none
    */
   readonly dataVolume?: DataVolumeOptions;
+
+  /**
+   * Whether a change makes a new launch template, in place of a new version of the same one.
+   *
+   * A rollback does not take a version back. The instance follows the latest one, so after a failed change it may be replaced
+   * once more, even by a deploy that does not concern it. With this, a rollback deletes the new template and the instance stays.
+   *
+   * A value that changes only at deploy, such as that of a parameter, still makes a version.
+   *
+   * Set it on a new appliance. On a deployed one, setting or removing it replaces the instance.
+   *
+   * @default false
+   */
+  readonly immutableLaunchTemplate?: boolean;
 }
 
 /** An encrypted volume that outlives its instance. */

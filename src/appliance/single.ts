@@ -10,7 +10,8 @@ import { IAppliance } from './appliance-props';
 import { BOOT_TAG } from './handover/contract';
 import { Handover } from './handover/handover';
 import { addMachine, deviceKeys } from './machine';
-import { uniqueName } from './names';
+import { nameByContent, uniqueName } from './names';
+import { knownSubnets } from './placement';
 import { checkSingle } from './single-checks';
 import { DataVolumeOptions, ITaggedInstance, SingleApplianceProps } from './single-props';
 import { cfnOf } from './template';
@@ -19,6 +20,7 @@ import { Problems, show } from '../common/problems';
 const DEFAULT_DATA_DEVICE = '/dev/sdf';
 /** What is left of the longest run of a Lambda function. */
 const READY_SECONDS = 840;
+const REPORT_ACTION = 'ec2:CreateTags';
 
 /**
  * An appliance of one instance, which may be stopped and started from outside.
@@ -54,9 +56,11 @@ export class SingleAppliance extends Construct implements IAppliance, ITaggedIns
     const problems = new Problems(this.node.path);
     const dataDevice = props.dataVolume && (props.dataVolume.deviceName ?? DEFAULT_DATA_DEVICE);
     checkSingle(problems, props);
+    const subnets = () => knownSubnets(props.vpc, props.vpcSubnets).slice(0, 1);
     const plan = checkAppliance(this, problems, props, {
       patience: { seconds: READY_SECONDS, remedy: 'shorten it, or put its work into the image' },
       otherDevices: dataDevice ? [dataDevice] : [],
+      subnets,
     });
     problems.throwIfAny();
 
@@ -73,18 +77,26 @@ export class SingleAppliance extends Construct implements IAppliance, ITaggedIns
 
     // With the volume's id in the user data, another volume means another instance.
     const surroundings = { KEELSON_GROUP: '', KEELSON_HOOK: '', ...(this.dataVolume && { KEELSON_DATA_VOLUME: this.dataVolume.volumeId }) };
-    const { role, profile, launchTemplate } = addMachine(this, props, { boot: { plan, surroundings } });
+    const { role, profile, launchTemplate } = addMachine(this, props, {
+      boot: { plan, surroundings, reportAction: REPORT_ACTION },
+      allowAllOutbound: props.allowAllOutbound,
+      subnets: subnets(),
+    });
     this.launchTemplate = launchTemplate;
     this.role = this.grantPrincipal = role;
     this.connections = launchTemplate.connections;
     role.addToPrincipalPolicy(this.reportStatement(profile));
     // The launch template tags the instance from its first moment, and a change to its tags makes a new instance.
     Tags.of(launchTemplate).add(this.roleTagKey, this.roleTagValue);
+    if (props.immutableLaunchTemplate) nameByContent(launchTemplate);
+    // The choice of address makes a network interface, and EC2 refuses a subnet beside one.
+    const hasInterface = props.associatePublicIpAddress != null;
+    if (hasInterface) cfnOf(launchTemplate).addPropertyOverride('LaunchTemplateData.NetworkInterfaces.0.SubnetId', subnet.subnetId);
 
     // User data on the instance itself would restart it when changed. A new version of the template replaces it.
     const instance = new ec2.CfnInstance(this, 'Instance', {
       launchTemplate: { launchTemplateId: launchTemplate.launchTemplateId, version: launchTemplate.latestVersionNumber },
-      subnetId: subnet.subnetId,
+      subnetId: hasInterface ? undefined : subnet.subnetId,
     });
     Tags.of(instance).add(this.roleTagKey, this.roleTagValue);
     Tags.of(instance).add('Name', this.node.path, { priority: 50 });
@@ -153,7 +165,7 @@ export class SingleAppliance extends Construct implements IAppliance, ITaggedIns
   /** The instance tells the deploy how its first boot went by a tag on itself. Its id is unknown when the policy is made. */
   private reportStatement({ instanceProfileArn }: iam.IInstanceProfile): iam.PolicyStatement {
     return new iam.PolicyStatement({
-      actions: ['ec2:CreateTags'],
+      actions: [REPORT_ACTION],
       resources: [Stack.of(this).formatArn({ service: 'ec2', resource: 'instance', resourceName: '*' })],
       conditions: { ArnEquals: { 'ec2:InstanceProfile': instanceProfileArn }, 'ForAllValues:StringEquals': { 'aws:TagKeys': [BOOT_TAG] } },
     });

@@ -1,11 +1,25 @@
-import { CfnResource, Stack } from 'aws-cdk-lib';
+import { CfnElement, CfnMapping, CfnResource, Stack } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { Data, isPlainObject } from '../common/objects';
 
-/** A resource as the template will have it, with every override applied. The CDK has no public way to ask. */
+/** An element's share of the template, with every override applied. The CDK has no public way to ask. */
+function fragmentOf(element: CfnElement): Data {
+  return element.stack.resolve((element as unknown as { _toCloudFormation(): unknown })._toCloudFormation());
+}
+
+/** A resource as the template will have it. */
 export function rendered(resource: CfnResource): Data {
-  const { Resources } = Stack.of(resource).resolve((resource as unknown as { _toCloudFormation(): unknown })._toCloudFormation());
-  return { Properties: {}, ...(Object.values(Resources ?? {})[0] as Data) };
+  return { Properties: {}, ...(Object.values(fragmentOf(resource).Resources ?? {})[0] as Data) };
+}
+
+/** The mappings in which a piece of the stack's template looks something up. */
+export function mappingsOf(stack: Stack, value: Data): Data[] {
+  const text = JSON.stringify(value);
+  return stack.node
+    .findAll()
+    .filter((one): one is CfnMapping => one instanceof CfnMapping && one.stack === stack)
+    .filter(({ logicalId }) => text.includes(`"Fn::FindInMap":["${stack.resolve(logicalId)}"`))
+    .map(fragmentOf);
 }
 
 export function cfnOf(construct: IConstruct): CfnResource {

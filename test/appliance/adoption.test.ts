@@ -168,6 +168,89 @@ describe("the stock CDK's group", () => {
   });
 });
 
+describe('the props for the network, the boundary and termination', () => {
+  const launchData = (site: Site) => site.only('AWS::EC2::LaunchTemplate').LaunchTemplateData;
+  const resourceId = (template: any, start: string) => idsOf(template).find((id) => id.startsWith(start))!;
+  const ownGroup = { 'Fn::GetAtt': [resourceId(stock, 'StatusInstanceSecurityGroup'), 'GroupId'] };
+  const egressOf = (template: any) => template.Resources[ownGroup['Fn::GetAtt'][0]].Properties.SecurityGroupEgress;
+  const imported = (site: Site) => ec2.SecurityGroup.fromSecurityGroupId(site.stack, 'Shared', 'sg-0a');
+
+  test('change nothing if they state what is deployed', () => {
+    const props = { allowAllOutbound: false, associatePublicIpAddress: false };
+    const before = stockTemplate(props);
+    expect(adopt(before, { ...props, terminationPolicies: [autoscaling.TerminationPolicy.OLDEST_INSTANCE] }).whole()).toEqual(before);
+  });
+
+  test('replace the deployed policies and boundary', () => {
+    const managedPolicyArn = 'arn:aws:iam::111122223333:policy/limit';
+    const permissionsBoundary = iam.ManagedPolicy.fromManagedPolicyArn(newSite().stack, 'Limit', managedPolicyArn);
+    const site = adopt(stock, { permissionsBoundary, terminationPolicies: [autoscaling.TerminationPolicy.NEWEST_INSTANCE] });
+    expect(idsOf(site.whole())).toEqual(idsOf(stock));
+    expect(site.only(GROUP).TerminationPolicies).toEqual(['NewestInstance']);
+    expect(site.only('AWS::IAM::Role').PermissionsBoundary).toBe(managedPolicyArn);
+  });
+
+  test('close an open group, and open a closed one', () => {
+    const closed = adopt(stock, { allowAllOutbound: false });
+    closed.box.connections.allowToAnyIpv4(ec2.Port.HTTPS);
+    expect(egressOf(closed.whole())).toMatchObject([{ CidrIp: '0.0.0.0/0', IpProtocol: 'tcp', FromPort: 443 }]);
+
+    const before = structuredClone(stockTemplate({ allowAllOutbound: false }));
+    delete before.Resources[idsOf(before).find((id) => before.Resources[id].Type === 'AWS::EC2::SecurityGroupEgress')!];
+    before.Resources[ownGroup['Fn::GetAtt'][0]].Properties.SecurityGroupEgress = [{ CidrIp: '10.0.0.0/8', IpProtocol: '-1' }];
+    expect(egressOf(adopt(before, { allowAllOutbound: true }).whole())).toMatchObject([{ CidrIp: '10.0.0.0/8' }, { CidrIp: '0.0.0.0/0' }]);
+  });
+
+  test('move the groups into the interface that an address needs', () => {
+    const site = adopt(stock, { associatePublicIpAddress: false });
+    site.whole();
+    expect(launchData(site).SecurityGroupIds).toBeUndefined();
+    expect(launchData(site).NetworkInterfaces).toEqual([{ DeviceIndex: 0, AssociatePublicIpAddress: false, Groups: [ownGroup] }]);
+  });
+
+  test('put an added group into the deployed interface', () => {
+    const site = adopt(stockTemplate({ associatePublicIpAddress: false }));
+    site.box.connections.addSecurityGroup(imported(site));
+    site.whole();
+    expect(launchData(site).SecurityGroupIds).toBeUndefined();
+    expect(launchData(site).NetworkInterfaces).toEqual([{ DeviceIndex: 0, AssociatePublicIpAddress: false, Groups: [ownGroup, 'sg-0a'] }]);
+  });
+
+  test('judge an address by the deployed subnets, and refuse it for several interfaces', () => {
+    expect(() => adopt(stock, { associatePublicIpAddress: true })).toThrow('the subnet Stack/Vpc/PrivateSubnet1 is not public');
+    const two = structuredClone(stockTemplate({ associatePublicIpAddress: false }));
+    two.Resources[resourceId(two, 'StatusLaunchTemplate')].Properties.LaunchTemplateData.NetworkInterfaces.push({ DeviceIndex: 1 });
+    expect(() => adopt(two, { associatePublicIpAddress: false })).toThrow('does not have just one network interface');
+  });
+
+  describe.each<[string, (site: Site) => ec2.ISecurityGroup, string]>([
+    ['imported', imported, "list the instances' groups in securityGroups"],
+    ['in the stack', ({ stack, vpc }) => new ec2.SecurityGroup(stack, 'Shared', { vpc }), 'is now part of the appliance'],
+  ])('for a security group that is %s', (_, groupIn, refusal) => {
+    const old = newSite();
+    new autoscaling.AutoScalingGroup(old.stack, 'Status', { ...old.basics, requireImdsv2: true, securityGroup: groupIn(old) });
+    const before = old.template().toJSON();
+
+    test('securityGroups leaves the template unchanged', () => {
+      const site = newSite();
+      site.group({ adopt: { templateFile: saved(before) }, securityGroups: [groupIn(site)] });
+      expect(site.template().toJSON()).toEqual(before);
+    });
+
+    test('it is not made a second time', () => {
+      const site = newSite();
+      groupIn(site);
+      expect(() => site.group({ adopt: { templateFile: saved(before) } }) && site.template()).toThrow(refusal);
+    });
+  });
+
+  test('do not let other securityGroups delete the deployed one', () => {
+    const site = newSite();
+    site.group({ adopt: { templateFile: saved(stock) }, securityGroups: [imported(site)] });
+    expect(site.template).toThrow(/the deployed AWS::EC2::SecurityGroup StatusInstanceSecurityGroup\w+ would be deleted/);
+  });
+});
+
 describe('a template that was written by hand', () => {
   const Resources = {
     Role: {
@@ -270,6 +353,11 @@ describe('a template that was written by hand', () => {
     [text.replace('required', 'optional'), {}, 'Launch allows IMDSv1'],
     [text, { groupName: 'other' }, 'groupName "other" would replace the group'],
     [text, { instanceType: new ec2.InstanceType('t4g.large') }, 'instanceType would be ignored'],
+    [
+      JSON.stringify({ Resources: { ...Resources, Second: Resources.Firewall } }).replace('"sg-0123456789abcdef0"', '{"Ref":"Second"}'),
+      { allowAllOutbound: false },
+      'the instances also have Second, which lets all traffic out',
+    ],
     [text, { warmPool: {} }, 'warmPool would be ignored'],
     [text.replace('vpc-0a1b', 'vpc-ffff'), { openToWorld }, 'but the group is in "vpc-ffff'],
     [stock, { plan: {} }, 'set groupName to the physical id of StatusASG'],

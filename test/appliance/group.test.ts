@@ -54,6 +54,31 @@ test('a warm pool is not empty by default, and a hibernated one configures hiber
   expect(launchData(site).HibernationOptions).toEqual({ Configured: true });
 });
 
+describe('terminationPolicies', () => {
+  const { CUSTOM_LAMBDA_FUNCTION, DEFAULT, OLDEST_INSTANCE, OLDEST_LAUNCH_CONFIGURATION } = autoscaling.TerminationPolicy;
+  const arn = 'arn:aws:lambda:eu-west-1:111122223333:function:choose';
+
+  test('are written in order, with the function in the place of its policy', () => {
+    const site = newSite();
+    site.group({ terminationPolicies: [CUSTOM_LAMBDA_FUNCTION, OLDEST_INSTANCE, DEFAULT], terminationPolicyCustomLambdaFunctionArn: arn });
+    expect(site.only('AWS::AutoScaling::AutoScalingGroup').TerminationPolicies).toEqual([arn, 'OldestInstance', 'Default']);
+  });
+
+  test.each<[unknown, string | undefined, string]>([
+    ['OldestInstance', undefined, 'is not a list'],
+    [['Oldest'], undefined, 'terminationPolicies[0] "Oldest" is not one of'],
+    [[OLDEST_INSTANCE, OLDEST_INSTANCE], undefined, 'is repeated'],
+    [[DEFAULT, OLDEST_INSTANCE], undefined, 'put DEFAULT last'],
+    [[OLDEST_LAUNCH_CONFIGURATION], undefined, 'use OLDEST_LAUNCH_TEMPLATE'],
+    [[OLDEST_INSTANCE, CUSTOM_LAMBDA_FUNCTION], arn, 'must come first'],
+    [[CUSTOM_LAMBDA_FUNCTION], undefined, 'terminationPolicyCustomLambdaFunctionArn is required'],
+    [[CUSTOM_LAMBDA_FUNCTION], `${arn}:$LATEST`, 'without $LATEST'],
+    [undefined, arn, 'would be ignored because terminationPolicies lacks CUSTOM_LAMBDA_FUNCTION'],
+  ])('%j with the function %s are refused', (terminationPolicies: any, terminationPolicyCustomLambdaFunctionArn, message) => {
+    expect(() => newSite().group({ terminationPolicies, terminationPolicyCustomLambdaFunctionArn })).toThrow(message);
+  });
+});
+
 test('without a hook the role cannot complete one', () => {
   const site = newSite();
   site.group({ launchHook: { enabled: false } });

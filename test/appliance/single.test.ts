@@ -1,4 +1,4 @@
-import { Duration, Size } from 'aws-cdk-lib';
+import { Duration, Size, Tags } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { newSite } from './fixture';
 
@@ -34,7 +34,22 @@ test('two appliances have different role tags', () => {
   expect(site.template).toThrow('[Stack/D] Stack/C has the role tag "x" too');
 });
 
+test('an immutable launch template has another name exactly when its final content differs', () => {
+  const nameAfter = (props: object, tag = 'a') => {
+    const site = newSite();
+    site.single({ immutableLaunchTemplate: true, ...props });
+    Tags.of(site.app).add('team', tag);
+    return site.only('AWS::EC2::LaunchTemplate').LaunchTemplateName;
+  };
+  const name = nameAfter({});
+  expect(name).toMatch(/^Stack-Box-LaunchTemplate-\w+-[0-9a-f]{16}$/);
+  expect(nameAfter({ openToWorld: [ec2.Port.HTTPS] })).toBe(name);
+  expect(new Set([name, nameAfter({}, 'b'), nameAfter({ plan: { units: [{ name: 'app.service' }] } })]).size).toBe(3);
+  expect(nameAfter({ immutableLaunchTemplate: undefined })).toBeUndefined();
+});
+
 test.each<[object, string]>([
+  [{ terminationPolicies: ['Default'] }, 'terminationPolicies would be ignored because a single appliance has no group'],
   [{ warmPool: {}, maxCapacity: 2 }, '2 problems:\n  [Stack/Box] maxCapacity would be ignored because a single appliance has no group'],
   [{ roleTagValue: 'builder-*' }, 'roleTagValue "builder-*" is not letters'],
   [{ plan: { setupSteps: [{ name: 'slow', script: 'true', timeout: Duration.minutes(40) }] } }, 'is waited for 840 seconds'],

@@ -4,6 +4,7 @@ import { BuilderStack } from '../../examples/builder/builder';
 import { BuildsStack } from '../../examples/builds/builds';
 import { PRODUCTION } from '../../examples/environment';
 import { addStacks, newApp } from '../../examples/stacks/app';
+import { addEveryOption } from '../appliance/every-option';
 import { describeLive, useScratch } from '../lab';
 import { BARE_ENV, programPath } from '../lab/programs';
 
@@ -12,6 +13,7 @@ const APPS: Record<string, (app: App) => void> = {
   'the example': addStacks,
   'the builds example': (app) => new BuildsStack(app, 'Builds', PRODUCTION),
   'the builder example': (app) => new BuilderStack(app, 'Builder', PRODUCTION),
+  'an app with every option of the appliances': addEveryOption,
 };
 
 /** W3005 is a DependsOn that a reference already implies, which the CDK writes for every function and its role. */

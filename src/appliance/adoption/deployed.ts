@@ -21,7 +21,10 @@ export interface Deployed {
   readonly launchTemplate: Part;
   readonly profile: Part;
   readonly role: Part;
-  readonly securityGroup: Part;
+  /** Every security group of the template that the instances have. */
+  readonly securityGroups: Part[];
+  /** The one that becomes the appliance's own, if it has one. */
+  readonly securityGroup?: Part;
   /** The inline policies that are resources of their own. */
   readonly policies: Part[];
   /** The launch hooks that are resources of their own. */
@@ -29,7 +32,11 @@ export interface Deployed {
   readonly warmPool?: Part;
 }
 
-export function readDeployed(problems: Problems, adopt: AdoptionOptions): Deployed | undefined {
+interface Adopter {
+  readonly hasOwnSecurityGroup: boolean;
+}
+
+export function readDeployed(problems: Problems, adopt: AdoptionOptions, adopter: Adopter): Deployed | undefined {
   if (!problems.check('adopt', adopt, struct)) return undefined;
   const usable = [
     problems.require('adopt.templateFile', adopt.templateFile, localFile),
@@ -37,7 +44,7 @@ export function readDeployed(problems: Problems, adopt: AdoptionOptions): Deploy
   ];
   if (!usable.every(Boolean)) return undefined;
   try {
-    return findGroup(readParts(adopt.templateFile), adopt.logicalId);
+    return findGroup(readParts(adopt.templateFile), adopter, adopt.logicalId);
   } catch (error) {
     problems.add(`adopt.templateFile ${show(adopt.templateFile)} ${(error as Error).message}`);
     return undefined;
@@ -62,7 +69,7 @@ function readParts(file: string): Part[] {
   return Object.entries(resources).map(([id, resource]) => ({ id, resource, properties: resource?.Properties ?? {} }));
 }
 
-function findGroup(all: Part[], logicalId?: string): Deployed {
+function findGroup(all: Part[], { hasOwnSecurityGroup }: Adopter, logicalId?: string): Deployed {
   const ofType = (type: string) => all.filter(({ resource }) => resource?.Type === `AWS::${type}`);
   const groups = ofType('AutoScaling::AutoScalingGroup');
   const chosen = groups.filter(({ id }) => id === (logicalId ?? id));
@@ -73,8 +80,10 @@ function findGroup(all: Part[], logicalId?: string): Deployed {
     throw new Error(`launches ${group.id} from a launch configuration; move it to a launch template and deploy, then adopt it`);
   }
 
+  const referred = (value: unknown, type: string) =>
+    referencesIn(value).flatMap((reference) => ofType(type).filter(({ id }) => id === reference));
   const follow = (from: Part, value: unknown, type: string) => {
-    const found = referencesIn(value).flatMap((reference) => ofType(type).filter(({ id }) => id === reference));
+    const found = referred(value, type);
     if (found.length === 0) {
       throw new Error(`has no AWS::${type} that ${from.id} refers to; import it into the stack and deploy, then adopt the group`);
     }
@@ -87,13 +96,18 @@ function findGroup(all: Part[], logicalId?: string): Deployed {
   const data = launchTemplate.properties.LaunchTemplateData ?? {};
   const profile = follow(launchTemplate, data.IamInstanceProfile, 'IAM::InstanceProfile');
   const role = follow(profile, profile.properties.Roles, 'IAM::Role');
+  const securityGroups = referred([data.SecurityGroupIds, data.NetworkInterfaces], 'EC2::SecurityGroup');
+  if (hasOwnSecurityGroup && securityGroups.length === 0) {
+    throw new Error(`has no AWS::EC2::SecurityGroup that ${launchTemplate.id} refers to; list the instances' groups in securityGroups`);
+  }
   return {
     all,
     group,
     launchTemplate,
     profile,
     role,
-    securityGroup: follow(launchTemplate, [data.SecurityGroupIds, data.NetworkInterfaces], 'EC2::SecurityGroup'),
+    securityGroups,
+    securityGroup: hasOwnSecurityGroup ? securityGroups[0] : undefined,
     policies: [
       ...attachedTo(role, 'IAM::Policy', 'Roles').filter(
         ({ properties: { Roles, Users, Groups } }) => Roles.length === 1 && !Users && !Groups,

@@ -1,10 +1,8 @@
 import { Data, firstDifference } from '../../common/objects';
+import { NO_TRAFFIC } from '../network/security-groups';
 
 /** Lists to which a program adds after construction. What it adds joins what is deployed. */
-const JOINED = ['Tags', 'TargetGroupARNs', 'ManagedPolicyArns', 'SecurityGroupIds', 'SecurityGroupIngress', 'SecurityGroupEgress'];
-
-/** The CDK's stand-in for a security group that has no egress rule. */
-const NO_TRAFFIC = '255.255.255.255/32';
+const JOINED = ['Tags', 'TargetGroupARNs', 'ManagedPolicyArns', 'SecurityGroupIngress', 'SecurityGroupEgress'];
 
 /** The deployed properties, apart from the `stated` ones, which are taken from ours. */
 export function mergeProperties(deployed: Data, ours: Data, stated: string[]): Data {
@@ -17,7 +15,7 @@ export function mergeProperties(deployed: Data, ours: Data, stated: string[]): D
   return merged;
 }
 
-function join(deployed: any[], ours: any[]): any[] {
+export function join(deployed: any[], ours: any[]): any[] {
   const isSameTag = (one: any, other: any) => one.Key !== undefined && one.Key === other.Key;
   const isNew = (entry: any) => entry.CidrIp !== NO_TRAFFIC && !deployed.some((old) => isSameTag(old, entry) || isSame(old, entry));
   return [...deployed.map((old) => ours.find((entry) => isSameTag(old, entry)) ?? old), ...ours.filter(isNew)];

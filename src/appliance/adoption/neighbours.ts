@@ -13,9 +13,13 @@ import { logicalIdOf, referencesIn, rendered, resourcesOf } from '../template';
  */
 export function reuniteNeighbours(appliance: IConstruct, deployed: Deployed, vpcId: unknown): string[] {
   const stack = Stack.of(appliance);
-  const { all, group, launchTemplate, profile, role, securityGroup, policies } = deployed;
-  const core = [group, launchTemplate, profile, role, securityGroup].map(({ id }) => id);
-  const neighbours = all.filter((part) => !policies.includes(part) && referencesIn(part.properties).some((id) => core.includes(id)));
+  const { all, group, launchTemplate, profile, role, securityGroup, securityGroups, policies } = deployed;
+  const core = [group, launchTemplate, profile, role, securityGroup].flatMap((part) => part?.id ?? []);
+  // Without a group of its own, the appliance leaves the deployed ones and their rules to the program.
+  const left = securityGroup ? [] : securityGroups;
+  const anchors = [...core, ...left.map(({ id }) => id)];
+  const referring = all.filter((part) => !policies.includes(part) && referencesIn(part.properties).some((id) => anchors.includes(id)));
+  const neighbours = [...new Set([...left, ...referring])];
   const missing = () => {
     const present = new Set(resourcesOf(stack).map(logicalIdOf));
     return neighbours.filter(({ id }) => !present.has(id));
@@ -31,7 +35,7 @@ export function reuniteNeighbours(appliance: IConstruct, deployed: Deployed, vpc
   // An alarm matches only once the policy that it triggers has its id.
   while (missing().filter(reunite).length > 0);
 
-  const deployedVpc = securityGroup.properties.VpcId;
+  const deployedVpc = securityGroups[0]?.properties.VpcId;
   const own = resourcesOf(stack).filter(({ node }) => node.scopes.includes(appliance));
   const ownIds = own.map(logicalIdOf);
   return [

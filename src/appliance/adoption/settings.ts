@@ -1,4 +1,5 @@
 import { Deployed, Part } from './deployed';
+import { allowsAllOutbound, checkInterfaces, checkOtherGroups } from './network';
 import { Data } from '../../common/objects';
 import { Problems, show } from '../../common/problems';
 import { Capacity } from '../group-checks';
@@ -14,7 +15,7 @@ export interface AdoptedSettings {
   readonly hookName?: string;
   readonly capacity: Partial<Capacity>;
   readonly deviceNames: string[];
-  readonly allowAllOutbound: boolean;
+  readonly allowAllOutbound?: boolean;
 }
 
 export function adoptedSettings(problems: Problems, deployed: Deployed, props: GroupApplianceProps): AdoptedSettings {
@@ -35,6 +36,8 @@ export function adoptedSettings(problems: Problems, deployed: Deployed, props: G
     problems.add('a warm pool cannot hold Spot instances, which this group launches; remove warmPool');
   }
   checkInstanceType(problems, deployed, props);
+  checkInterfaces(problems, deployed, props);
+  checkOtherGroups(problems, deployed, props);
   return {
     verbatim,
     groupName: groupNameOf(problems, deployed, props.groupName, verbatim),
@@ -45,7 +48,7 @@ export function adoptedSettings(problems: Problems, deployed: Deployed, props: G
       maxCapacity: props.maxCapacity ?? count(MaxSize),
     },
     deviceNames: props.blockDevices ? [] : BlockDeviceMappings.filter(({ Ebs }: Data) => Ebs).map(({ DeviceName }: Data) => DeviceName),
-    allowAllOutbound: allowsAllOutbound(deployed),
+    allowAllOutbound: deployed.securityGroup && allowsAllOutbound(deployed, deployed.securityGroup),
   };
 }
 
@@ -106,15 +109,4 @@ function checkInstanceType(problems: Problems, { group }: Deployed, { instanceTy
       `instanceType would be ignored because ${group.id} lists its own types; set it to ${show(first)}, or set fallbackInstanceTypes too`,
     );
   }
-}
-
-function allowsAllOutbound({ all, securityGroup }: Deployed): boolean {
-  const separate = all.filter(
-    ({ resource, properties }) =>
-      resource.Type === 'AWS::EC2::SecurityGroupEgress' && referencesIn(properties.GroupId).includes(securityGroup.id),
-  );
-  const inline: Data[] = [securityGroup.properties.SecurityGroupEgress ?? []].flat();
-  return (
-    inline.length + separate.length === 0 || inline.some(({ CidrIp, IpProtocol }) => CidrIp === '0.0.0.0/0' && String(IpProtocol) === '-1')
-  );
 }

@@ -4,6 +4,7 @@ import { Construct, IConstruct } from 'constructs';
 import { Deployed, Part } from './deployed';
 import { mergeProperties } from './merge';
 import { reuniteNeighbours } from './neighbours';
+import { networkData, securityGroupProperties } from './network';
 import { policyWithGrants, warnOfDroppedRights } from './rights';
 import { AdoptedSettings } from './settings';
 import { Data } from '../../common/objects';
@@ -29,9 +30,11 @@ export function takeOver(scope: Construct, made: Made, deployed: Deployed, setti
 
   keepAllBut(made.role, deployed.role, { Policies: planned, ManagedPolicyArns: planned || props.managedPolicies });
   keepAllBut(made.profile, deployed.profile, {});
-  keep(made.securityGroup, deployed.securityGroup, ({ SecurityGroupEgress, ...ours }) =>
-    mergeProperties(deployed.securityGroup.properties, settings.allowAllOutbound ? ours : { ...ours, SecurityGroupEgress }, []),
-  );
+  const { securityGroup } = deployed;
+  if (made.securityGroup && securityGroup) {
+    const outbound = { deployed: settings.allowAllOutbound, stated: props.allowAllOutbound };
+    keep(made.securityGroup, securityGroup, (ours) => securityGroupProperties(securityGroup.properties, ours, outbound));
+  }
   keep(made.launchTemplate, deployed.launchTemplate, (ours) => ({
     ...deployed.launchTemplate.properties,
     LaunchTemplateData: launchData(deployed.launchTemplate.properties.LaunchTemplateData, ours.LaunchTemplateData, planned, props),
@@ -80,10 +83,9 @@ function trueKeys(conditions: Record<string, unknown>): string[] {
 
 function launchData(deployed: Data, ours: Data, planned: boolean, props: GroupApplianceProps): Data {
   const { blockDevices, rootDeviceName, metadataHopLimit, warmPool } = props;
-  const [, ...addedGroups] = ours.SecurityGroupIds;
   const data = mergeProperties(
-    deployed,
-    { ...ours, SecurityGroupIds: addedGroups },
+    { ...deployed, ...networkData(deployed, ours, props) },
+    ours,
     trueKeys({
       ImageId: true,
       InstanceType: deployed.InstanceType,
@@ -121,6 +123,7 @@ function groupProperties({ group, hooks }: Deployed, ours: Data, planned: boolea
       HealthCheckGracePeriod: props.healthChecks,
       LaunchTemplate: props.fallbackInstanceTypes,
       MixedInstancesPolicy: props.fallbackInstanceTypes,
+      TerminationPolicies: props.terminationPolicies,
       MetricsCollection: planned,
     }),
   );

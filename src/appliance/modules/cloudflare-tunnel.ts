@@ -1,6 +1,6 @@
 import { Duration } from 'aws-cdk-lib';
 import * as kms from 'aws-cdk-lib/aws-kms';
-import { binaryDownload, checkBinary, kmsKey, ReleasedProgram } from './parts';
+import { binaryDownload, checkBinary, CLOUDFLARED_UNIT, kmsKey, ReleasedProgram } from './parts';
 import { PinnedBinary } from './pinned-binary';
 import { integer } from '../../common/formats';
 import { Problems } from '../../common/problems';
@@ -73,7 +73,7 @@ export class CloudflareTunnelModule implements IApplianceModule {
       units: [
         { name: 'keelson-tunnel.target', content: unitFile({ Unit: { Description: 'Cloudflare tunnel' } }) },
         {
-          name: 'cloudflared.service',
+          name: CLOUDFLARED_UNIT,
           start: UnitStart.MANUAL,
           content: unitFile({
             Unit: { PartOf: 'keelson-tunnel.target', After: 'keelson-tunnel.target network-online.target' },
@@ -90,7 +90,7 @@ export class CloudflareTunnelModule implements IApplianceModule {
       afterReadySteps: [
         {
           name: 'connect-tunnel',
-          script: `systemctl start cloudflared.service\nuntil curl -fsm 5 --noproxy '*' http://${metrics}/ready; do sleep 1; done`,
+          script: `systemctl start ${CLOUDFLARED_UNIT}\nuntil curl -fsm 5 --noproxy '*' http://${metrics}/ready; do sleep 1; done`,
           timeout: connectTimeout ?? Duration.minutes(2),
         },
       ],

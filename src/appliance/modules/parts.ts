@@ -7,6 +7,8 @@ import { BootDownload, BootFile, BootStep } from '../plan/boot-plan';
 import { downloadUrl, having, known, sha256, unitName } from '../plan/formats';
 import { command, SCRIPT_FOLDER, shippedScript } from '../plan/shell';
 
+export const CLOUDFLARED_UNIT = 'cloudflared.service';
+
 export const kmsKey: Format = having('keyArn', 'a KMS key');
 
 /** A unit that can be started, as a template cannot. */

@@ -49,6 +49,9 @@ export class SelfRegistrationModule implements IApplianceModule {
     ];
     const name = usable.every(Boolean) ? fullName(problems, recordName, zone) : '';
     problems.check('publicAddress', publicAddress, boolean);
+    if (publicAddress && context.associatePublicIpAddress === false) {
+      problems.add("publicAddress is true, but the appliance's associatePublicIpAddress is false; remove one of the two");
+    }
     problems.check('ttl', ttl, seconds(0, 86400));
     if (group && group.maxCapacity > 1) {
       problems.add(

@@ -102,7 +102,7 @@ export interface BootPlan {
   readonly ingress?: BootConnection[];
 
   /**
-   * What the instance connects to. Each peer's security group is opened to it.
+   * What the instance connects to. Each peer's security group is opened to it, and with `allowAllOutbound: false` each is an egress rule.
    *
    * @default - nothing is opened
    */

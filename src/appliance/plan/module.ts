@@ -21,6 +21,13 @@ export interface ModuleContext {
    * @default - the appliance is a single instance
    */
   readonly group?: GroupContext;
+
+  /**
+   * Whether an instance gets a public address at launch.
+   *
+   * @default - its subnet decides
+   */
+  readonly associatePublicIpAddress?: boolean;
 }
 
 /** What a module may know of its Auto Scaling group. None of it refers to the resource, which is made after the policy. */

@@ -31,11 +31,25 @@ const tunnel = (props = {}) =>
   new appliance.CloudflareTunnelModule({ cloudflared: { version: '2026.7.3', sha256 }, tokenParameterName: '/tunnel', ...props });
 const certificate = (props = {}) =>
   new appliance.CertificateModule({ certificateParameterName: '/cert', keyParameterName: '/key', restartUnits: ['app.service'], ...props });
-const login = (identity: string) => ssh({ providers: [{ ...provider, logins: [{ user: 'root', identity }] }] });
+const login = (identity: string, version = '0.16.0') =>
+  ssh({ opkssh: { version, sha256 }, providers: [{ ...provider, logins: [{ user: 'root', identity }] }] });
 const allSix = () => [volume(), watchdog(), ssh({ hostKeyParameterName: '/host-key' }), record(), tunnel(), certificate()];
 
 const statementsOf = (plan: appliance.BootPlan) => stack.resolve(plan.policyStatements!.map((one) => one.toStatementJson()));
 const actionsOf = (plan: appliance.BootPlan) => [...new Set(plan.policyStatements!.flatMap(({ actions }) => actions))];
+
+test.each([
+  ['oidc:groups:admin', '0.9.0'],
+  ['oidc-match-end:email:@example.com', '0.9.0'],
+  ['repo:acme/shop:ref:refs/heads/main', '0.9.0'],
+  [`repo:${token}:ref:refs/heads/main`, '0.9.0'],
+  [`oidc:${token}:admin`, '0.9.0'],
+  ['oidc:role:admin', '0.11.0'],
+  ['repo:acme/*:ref:refs/heads/main', '0.16.0'],
+])('the identity %s is taken for opkssh %s', (identity, version) => {
+  const { files } = login(identity, version).bind(SINGLE);
+  expect(files!.find((file) => file.path === '/etc/opk/auth_id')!.content).toContain(identity);
+});
 
 describe('refusals', () => {
   test.each<[string, appliance.IApplianceModule, appliance.ModuleContext?]>([
@@ -69,6 +83,16 @@ describe('refusals', () => {
     ['any domain that ends alike', login('oidc-match-end:email:example.com')],
     ['any domain that ends alike', login('oidc-match-end:email:.com')],
     ['is not oidc:<claim>:<value>', login('oidc:cognito:groups:admin')],
+    [
+      'has a claim other than an unquoted groups, which opkssh 0.10.0 never matches; set opkssh.version to 0.11.0',
+      login('oidc:role:admin', '0.10.0'),
+    ],
+    ['set opkssh.version to 0.11.0', login('oidc:"cognito:groups":admin', 'v0.9.0')],
+    ['set opkssh.version to 0.11.0', login('oidc:"groups":admin', '0.10.0')],
+    ['set opkssh.version to 0.11.0', login(`oidc:role:${token}`, '0.10.0')],
+    ['has a wildcard, which opkssh 0.15.0 never matches; set opkssh.version to 0.16.0', login('repo:acme/*:ref:refs/heads/main', '0.15.0')],
+    ['"latest" is not an exact version', login('oidc:role:admin', 'latest')],
+    ["the appliance's associatePublicIpAddress is false", record({ publicAddress: true }), { ...SINGLE, associatePublicIpAddress: false }],
     ['encryptionKey would be ignored', ssh({ encryptionKey })],
     ['allowFrom[0] "10.0.0.0/8" is not an ec2.Peer', ssh({ allowFrom: ['10.0.0.0/8'] })],
     ["the group's maxCapacity is 2", record(), inGroup(1, 1, 2)],

@@ -194,6 +194,31 @@ describeLive('the handover of a SingleAppliance', AWS, () => {
     });
   });
 
+  describe('where a rollback adds a version to the launch template', () => {
+    const type = 'AWS::EC2::LaunchTemplate';
+    const usual = aws.providers[type];
+    beforeAll(() => {
+      // Changed in place, the number outlasts the rollback.
+      aws.providers[type] = {
+        ...usual,
+        update: async (resource, ...rest) => Object.assign(resource.attributes, await usual.update!(resource, ...rest)),
+      };
+    });
+    afterAll(() => void (aws.providers[type] = usual));
+
+    test.each([
+      ['hands the volume to a third instance', false, { C: 'running', V: 'C /dev/sdf' }],
+      ['keeps the instance of an immutable launch template', true, ON_A],
+    ])('a deploy of the old program %s', async (_, immutableLaunchTemplate, expected) => {
+      await stack.deploy(appliance({ immutableLaunchTemplate }));
+      await expect(stack.deploy(appliance({ immutableLaunchTemplate, image: 2 }), FAIL)).rejects.toThrow(ROLLED_BACK);
+      expect(await world()).toEqual(ON_A);
+      await stack.deploy(appliance({ immutableLaunchTemplate }));
+      expect(await world()).toEqual(expected);
+      expect(stack.ofType(type)).toHaveLength(1);
+    });
+  });
+
   describe('once deployed', () => {
     beforeEach(async () => {
       await stack.deploy(appliance());
