@@ -39,8 +39,9 @@ function checkMessageSize(problems: Problems, size: Size | undefined): void {
 /** `name` is left out if it has been reported already. */
 export function checkAttributes(problems: Problems, props: QueueProps, name: string | undefined): void {
   problems.require('account', props.account, accountId);
-  for (const flag of ['fifo', 'contentBasedDeduplication', 'highThroughput', 'detachDeadLetterQueue'] as const)
+  for (const flag of ['fifo', 'contentBasedDeduplication', 'highThroughput', 'detachDeadLetterQueue'] as const) {
     problems.check(flag, props[flag], boolean);
+  }
   if (!props.fifo) {
     problems.ignored(
       { contentBasedDeduplication: props.contentBasedDeduplication, highThroughput: props.highThroughput },

@@ -113,8 +113,9 @@ function bodiesOf(check: Check, define: (part: Check) => string): string[][] {
     return check.op === 'all' ? [calls] : calls.map((call) => [call]);
   }
   const reading = read(check.path);
-  if (check.op === 'present')
+  if (check.op === 'present') {
     return [check.expected ? [reading, 'value != null'] : [`not ${define({ ...check, expected: true })}(element)`]];
+  }
   if (check.op === 'test') {
     return typesFor(check.test).flatMap((type) => {
       const [typed, terms] = [[reading, `${IS[type]}(value)`], question(check.test, type)];

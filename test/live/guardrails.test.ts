@@ -92,7 +92,7 @@ describeLive('guardrails', [...JUDGE, 'kube-controller-manager', CRDS.constraint
     const complete = quoting.filter(([, rego]) => !rego.endsWith(', ...)'));
     for (const [cel, rego] of complete) expect(valuesIn(cel)).toEqual(valuesIn(rego));
     expect(complete.filter(([cel]) => cel.includes('(found ')).length).toBeGreaterThan(300);
-  });
+  }, 300_000);
 
   test('they quote the same offending values, and no secret', async () => {
     const denials = await denialsOf(
