@@ -26,6 +26,7 @@ export const CDK8S_WARNINGS = {
   'istio-repository-retired': 'Istio no longer publishes to that repository.',
   'prop-not-honoured': 'The delivery cannot do what a prop asks. It is an error if the release would be installed wrongly.',
   'quota-without-defaults': 'A quota would refuse containers that set no resources.',
+  'slow-try-not-retried': "A route's `retryOn` does not cover a try that exceeds `perTryTimeout`.",
   'staged-too-early': "**Error.** A rendered chart's workload needs an object of a later stage.",
   'timeout-exceeds-idle': "A route's timeout is longer than the load balancer waits.",
   'unknown-annotation': 'The load balancer controller does not know an annotation.',
@@ -35,9 +36,14 @@ export const CDK8S_WARNINGS = {
 /** Of the AWS CDK constructs. Each id is prefixed with `keelson:`. */
 export const AWS_WARNINGS = {
   'adopted-rights-dropped': "An adopted group's plan takes rights from its role.",
+  'boundary-withholds': "An appliance's permissions boundary does not allow an action that its plan or its function uses.",
+  'egress-missing': "No egress rule leads to something that an appliance's plan needs.",
   'github-packages': "GitHub Packages does not take an app's tokens.",
+  'hibernation-root-size': "A hibernated pool's root volume is likely too small to hold the memory.",
   'hook-continues': "A launch hook's default result is `CONTINUE`.",
+  'immutable-security-group': "An appliance's security groups take no rules, so a front or a wake proxy is not admitted.",
   'imported-volume-key': "A group's volume has a key whose policy Keelson cannot write. It must admit Auto Scaling's service-linked role.",
+  'no-public-address': 'An appliance is in a public subnet without a public address, so it has no route to AWS.',
   'secret-in-other-environment': 'A synced secret is in another account or region, so only the schedule sees it change.',
   'single-private-subnet': 'Only one private subnet is tagged, and an ALB needs two zones.',
   'single-public-subnet': 'Only one public subnet is tagged, and an ALB needs two zones.',
