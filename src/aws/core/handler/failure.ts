@@ -9,15 +9,22 @@ export class Failure extends Error {
   }
 }
 
-/** The name of an AWS error, or the code of a network error. */
+/** The name of an AWS error, or the code of a network error. The wake proxy bundles this, so a change replaces appliances' instances. */
 export function codeOf(error: unknown): string {
   const { name, code } = (error ?? {}) as { name?: string; code?: unknown };
   return (name === 'Error' || name === undefined) && typeof code === 'string' ? code : (name ?? 'Error');
 }
 
+/** Like `codeOf`, but it looks into the `AggregateError` that Node throws when every address of a host has failed. */
+export function rootCodeOf(error: unknown): string {
+  if (codeOf(error) !== 'AggregateError') return codeOf(error);
+  const { code, errors } = error as { code?: string; errors?: unknown[] };
+  return code ?? rootCodeOf(errors?.[0]);
+}
+
 /** What may be logged of an error. Any message but our own could quote a secret, as those of `JSON.parse` do. */
 export function reasonOf(error: unknown): string {
-  return error instanceof Failure ? error.message : `unexpected ${codeOf(error)}`;
+  return error instanceof Failure ? error.message : `unexpected ${rootCodeOf(error)}`;
 }
 
 export function isDenied(error: unknown): boolean {
@@ -29,6 +36,9 @@ export function isTransient(error: unknown): boolean {
   if (error instanceof Failure) return error.transient;
   const status = (error as { $metadata?: { httpStatusCode?: number } })?.$metadata?.httpStatusCode ?? 0;
   return (
-    status === 429 || status >= 500 || isDenied(error) || /Throttl|LimitExceeded|ThroughputExceeded|Timeout|^E[A-Z_]+$/.test(codeOf(error))
+    status === 429 ||
+    status >= 500 ||
+    isDenied(error) ||
+    /Throttl|LimitExceeded|ThroughputExceeded|Timeout|^E[A-Z_]+$/.test(rootCodeOf(error))
   );
 }

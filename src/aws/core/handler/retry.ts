@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'timers/promises';
-import { codeOf, Failure, isDenied, isTransient } from './failure';
+import { codeOf, Failure, isDenied, isTransient, rootCodeOf } from './failure';
 
 /** Settings for every SDK client: `Retrier` does the retrying, and a call that hangs must not use up the invocation. */
 export const CLIENT_SETTINGS = {
@@ -41,7 +41,7 @@ export class Retrier {
     } catch (error) {
       if (error instanceof Failure) throw error;
       const remedy = remedies[isDenied(error) ? 'denied' : codeOf(error)];
-      throw new Failure(`could not ${doing}: ${codeOf(error)}${remedy ? `; ${remedy}` : ''}`);
+      throw new Failure(`could not ${doing}: ${rootCodeOf(error)}${remedy ? `; ${remedy}` : ''}`);
     }
   }
 }

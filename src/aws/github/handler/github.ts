@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'timers/promises';
 import { sameName, TokenScope } from './request';
 import { App } from './store';
 import { show } from '../../../common/problems';
-import { codeOf, Failure } from '../../core/handler/failure';
+import { Failure, rootCodeOf } from '../../core/handler/failure';
 import { Retrier } from '../../core/handler/retry';
 
 /** A JWT starts a minute early and ends a minute short of GitHub's ten, so a smaller skew than this cannot be why it failed. */
@@ -104,7 +104,7 @@ export class GitHub {
       return { status: response.status, headers: response.headers, body, summary: `${response.status}${message}` };
     } catch (error) {
       throw new Failure(
-        `could not reach ${this.apiUrl}: ${codeOf((error as Error).cause ?? error)}; check that it can be reached from the internet`,
+        `could not reach ${this.apiUrl}: ${rootCodeOf((error as Error).cause ?? error)}; check that it can be reached from the internet`,
         true,
       );
     }

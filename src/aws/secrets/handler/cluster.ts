@@ -3,7 +3,7 @@ import { text } from 'stream/consumers';
 import { DescribeClusterCommand, EKSClient } from '@aws-sdk/client-eks';
 import { eksToken } from './eks-token';
 import { Data } from '../../../common/objects';
-import { codeOf, Failure } from '../../core/handler/failure';
+import { Failure, rootCodeOf } from '../../core/handler/failure';
 import { CLIENT_SETTINGS, Retrier, unless } from '../../core/handler/retry';
 
 export interface ApiRequest {
@@ -39,13 +39,13 @@ export class Cluster {
     return this.retrier.run(async () => {
       const failure = (why: string, transient: boolean = false) => new Failure(`could not ${request.doing}: ${why}`, transient);
       const { status, body } = await this.send(request).catch((error) => {
-        if (/CERT|SIGNATURE|TLS/.test(codeOf(error))) {
+        if (/CERT|SIGNATURE|TLS/.test(rootCodeOf(error))) {
           throw failure(
-            `${this.endpoint.url} does not show the cluster's certificate (${codeOf(error)}); exempt it from any proxy that inspects TLS`,
+            `${this.endpoint.url} does not show the cluster's certificate (${rootCodeOf(error)}); exempt it from any proxy that inspects TLS`,
           );
         }
         throw failure(
-          `${codeOf(error)} from ${this.endpoint.url}; if the endpoint is private or limited by address, set vpc and let the function reach port 443`,
+          `${rootCodeOf(error)} from ${this.endpoint.url}; if the endpoint is private or limited by address, set vpc and let the function reach port 443`,
           true,
         );
       });

@@ -1,5 +1,7 @@
+import * as net from 'net';
 import { Failure, isTransient, reasonOf } from '../../../../src/aws/core/handler/failure';
 import { Retrier, unless } from '../../../../src/aws/core/handler/retry';
+import { freePorts } from '../../../lab/server';
 
 const awsError = (name: string, httpStatusCode = 400) =>
   Object.assign(new Error('quotes hunter2'), { name, $metadata: { httpStatusCode } });
@@ -10,6 +12,9 @@ test.each([
   ["a server's fault", true, awsError('InternalFailure', 500)],
   ['a denial', true, awsError('UnauthorizedOperation', 403)],
   ['a broken connection', true, Object.assign(new Error(), { code: 'ECONNRESET' })],
+  ['an aggregate of broken connections', true, new AggregateError([Object.assign(new Error(), { code: 'ENETUNREACH' })])],
+  ['an aggregate of bugs', false, new AggregateError([new TypeError()])],
+  ['an empty aggregate', false, new AggregateError([])],
   ['a failure that says so', true, new Failure('not yet', true)],
   ['a bad request', false, awsError('ValidationException')],
   ['a bug', false, new TypeError()],
@@ -41,6 +46,18 @@ test('past the deadline a call gets a second try and no third', async () => {
     /^could not read it: AccessDeniedException; grant it$/,
   );
   expect(call).toHaveBeenCalledTimes(2);
+});
+
+test('a host that refuses on each of its addresses is retried, and the error says so', async () => {
+  const [port] = await freePorts(1);
+  const addresses = ['127.0.0.1', '127.0.0.2'].map((address) => ({ address, family: 4 }));
+  const lookup: net.LookupFunction = (_host, _options, answer) => answer(null, addresses);
+  const connect = jest.fn(() => new Promise((_, reject) => net.connect({ host: 'localhost', port, lookup }).on('error', reject)));
+  await expect(new Retrier(0).aws('read it', connect)).rejects.toThrow(/^could not read it: ECONNREFUSED$/);
+  expect(connect).toHaveBeenCalledTimes(2);
+
+  const error = (await connect().catch((thrown) => thrown)) as Error;
+  expect([error.name, reasonOf(error)]).toEqual(['AggregateError', 'unexpected ECONNREFUSED']);
 });
 
 test('a lasting error is not retried, and its text is dropped', async () => {
