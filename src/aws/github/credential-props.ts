@@ -23,14 +23,14 @@ export interface GitHubAppCredentialProps {
   readonly permissions?: Record<string, GitHubAccess>;
 
   /**
-   * The KMS key that encrypts the secret.
+   * The KMS key that encrypts the secret. Before you change it with a broker, see `broker`.
    *
    * @default - the key of `kmsKeyAlias`, else the one that AWS manages
    */
   readonly encryptionKey?: kms.IKey;
 
   /**
-   * The alias of the KMS key that encrypts the secret, such as `alias/secrets`.
+   * The alias of the KMS key that encrypts the secret, such as `alias/secrets`. Before you change it with a broker, see `broker`.
    *
    * @default - `encryptionKey`, else the key that AWS manages
    */
@@ -46,6 +46,10 @@ export interface GitHubAppCredentialProps {
   /**
    * Adds a Lambda function that alone reads the private key, and mints within the declared scope. Builders then get
    * `grantMint`. Without it the scope is only advice, since whoever reads the key can mint at the app's full rights.
+   *
+   * The secret's policy then denies `GetSecretValue` to CloudFormation too, which lists that right for updating a secret.
+   * So a deploy that changes the secret's KMS key or tags, the stack's tags included, may fail and roll back, and so may
+   * drift detection. Lift the policy for that deploy, as docs/github.md describes. A change of scope is not affected.
    *
    * @default false
    */

@@ -45,6 +45,7 @@ export class GitHubAppCredential extends Construct {
     this.parameters = new ScopeParameters(this, 'Scope', declared);
     this.key = props.kmsKeyAlias ? kms.Alias.fromAliasName(this, 'Key', props.kmsKeyAlias) : props.encryptionKey;
     // The CDK's `Secret` always has a generated value, and an edit to its settings would overwrite the private key.
+    // These properties must never change between releases: the broker's Deny may fail any update of the secret.
     const secret = new secretsmanager.CfnSecret(this, 'Resource', {
       description: 'The id and private key of a GitHub App, stored by keelson-github-populate',
       kmsKeyId: this.key?.keyArn,
@@ -119,6 +120,7 @@ export class GitHubAppCredential extends Construct {
     });
     for (const statement of this.readStatements(['secretsmanager:GetSecretValue'])) broker.addToRolePolicy(statement);
 
+    // CloudFormation gets no exception, since any template could then read the key through a dynamic reference.
     const denyOthers = new iam.PolicyStatement({
       effect: iam.Effect.DENY,
       principals: [new iam.AnyPrincipal()],
