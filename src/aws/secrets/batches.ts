@@ -1,4 +1,5 @@
 import { Stack } from 'aws-cdk-lib';
+import { Construct } from 'constructs';
 
 /** The length that is allowed for a value that only CloudFormation knows: an ARN with a name of some 120 characters. */
 const TOKEN_LENGTH = 200;
@@ -16,7 +17,7 @@ export function deployedLength(stack: Stack, json: unknown): number {
 
 /** Spreads items over as few resources as a size limit allows. */
 export class Batches<T> {
-  private readonly batches: T[][] = [];
+  private readonly batches: { items: T[]; resource: Construct }[] = [];
 
   /**
    * @param fits whether one resource can hold these items
@@ -24,20 +25,23 @@ export class Batches<T> {
    */
   constructor(
     private readonly fits: (items: readonly T[]) => boolean,
-    private readonly open: (items: readonly T[], index: number) => void,
+    private readonly open: (items: readonly T[], index: number) => Construct,
   ) {}
 
   public get count(): number {
     return this.batches.length;
   }
 
-  public add(item: T): void {
-    const last = this.batches[this.batches.length - 1];
-    if (last && this.fits([...last, item])) {
-      last.push(item);
-    } else {
-      this.batches.push([item]);
-      this.open(this.batches[this.count - 1], this.count - 1);
+  /** Returns the resource that holds the item. */
+  public add(item: T): Construct {
+    const last = this.batches.at(-1);
+    if (last && this.fits([...last.items, item])) {
+      last.items.push(item);
+      return last.resource;
     }
+    const items = [item];
+    const resource = this.open(items, this.count);
+    this.batches.push({ items, resource });
+    return resource;
   }
 }

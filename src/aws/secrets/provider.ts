@@ -1,16 +1,18 @@
 import { createHash } from 'crypto';
-import { ArnFormat, Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { ArnFormat, CfnResource, CustomResource, Duration, Lazy, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import * as dynamodb from 'aws-cdk-lib/aws-dynamodb';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as lambda from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { NamespaceAccess, NamespaceAccessProps } from './namespace-access';
+import { networkPath } from './network-path';
 import { ReadPolicies } from './read-policies';
 import { SecretSyncOptions } from './secret-props';
 import { SecretSource } from './source';
 import { Triggers } from './triggers';
 import { Problems } from '../../common/problems';
 import { bundledFunction } from '../core/bundled-function';
+import { StackGraph } from '../core/stack-graph';
 
 const MAX_SECRETS = 100;
 
@@ -33,10 +35,10 @@ export class SyncProvider extends Construct {
   }
 
   public readonly function: lambda.Function;
-  /** What must be in place before the function can read a source. */
-  public readonly policies: ReadPolicies;
+  private readonly policies: ReadPolicies;
   private readonly triggers: Triggers;
   private readonly owners = new Map<string, Construct>();
+  private readonly resources: CfnResource[] = [];
   private describesDatabases = false;
 
   private constructor(
@@ -56,7 +58,12 @@ export class SyncProvider extends Construct {
     this.function = bundledFunction(this, 'secrets', {
       description: 'Keeps Kubernetes Secrets in step with Secrets Manager',
       timeout: Duration.minutes(5),
-      environment: { TABLE_NAME: table.tableName, URL_SUFFIX: stack.urlSuffix },
+      environment: {
+        TABLE_NAME: table.tableName,
+        URL_SUFFIX: stack.urlSuffix,
+        // By this it notices that the table has lost a row.
+        SECRET_COUNT: Lazy.uncachedString({ produce: () => String(this.certainResources().length) }),
+      },
       vpc: network.vpc,
       vpcSubnets: network.vpcSubnets,
       securityGroups: network.securityGroups,
@@ -64,16 +71,22 @@ export class SyncProvider extends Construct {
     this.allow(['dynamodb:DeleteItem', 'dynamodb:Scan', 'dynamodb:UpdateItem'], table.tableArn);
     this.allow(['eks:DescribeCluster'], stack.formatArn({ service: 'eks', resource: 'cluster', resourceName: clusterName }));
     this.policies = new ReadPolicies(this, 'Read', this.function.role!);
-    this.triggers = new Triggers(this, 'Triggers', this.function);
+    this.triggers = new Triggers(this, 'Triggers', this.function, () => this.certainResources().length);
+    this.node.addValidation({
+      validate: () => {
+        this.orderResources();
+        return [];
+      },
+    });
   }
 
-  /** Takes on one more Secret, and returns the identity that writes it. */
+  /** Takes on one more Secret, and returns the identity that writes it and what its resource must wait for. */
   public add(
     owner: Construct,
     secret: { name: string; source: SecretSource; isDatabase: boolean; resyncMinutes: number },
     access: NamespaceAccessProps,
     network: Network,
-  ): NamespaceAccess {
+  ): { role: iam.IRole; prerequisites: Construct[] } {
     const id = `Namespace${stableId(this, access.namespace)}`;
     const existing = this.node.tryFindChild(id) as NamespaceAccess | undefined;
     const target = `${id}/${stableId(this, secret.name)}`;
@@ -116,9 +129,39 @@ export class SyncProvider extends Construct {
 
     this.owners.set(target, owner);
     this.policies.add(secret.source, secret.isDatabase);
-    this.triggers.add(secret.source, secret.resyncMinutes);
+    const rules = this.triggers.follow(secret.source);
+    this.triggers.schedule(secret.resyncMinutes);
     if (secret.isDatabase) this.allowDescribingDatabases();
-    return existing ?? new NamespaceAccess(this, id, this.function.role!, access);
+    const identity = existing ?? new NamespaceAccess(this, id, this.function.role!, access);
+    // The rules come first, so that no version goes unseen between the resource's read and their creation.
+    return { role: identity.role, prerequisites: [this.policies, identity, ...rules] };
+  }
+
+  /** Takes note of the resource for a Secret that was added. */
+  public track(resource: CustomResource): void {
+    this.resources.push(resource.node.defaultChild as CfnResource);
+  }
+
+  /** The resources that the program has neither removed nor given a condition. */
+  private certainResources(): CfnResource[] {
+    const isInTree = (construct: Construct): boolean =>
+      !construct.node.scope || construct.node.scope.node.tryFindChild(construct.node.id) === construct;
+    return this.resources.filter((resource) => !resource.cfnOptions.condition && resource.node.scopes.every(isInTree));
+  }
+
+  /** It runs at synth, since a program opens the network after it has made the Secrets. */
+  private orderResources(): void {
+    const stack = Stack.of(this);
+    const graph = new StackGraph(stack);
+    // A schedule says how many rows the table must have, which is true only while all the resources exist.
+    const counted = this.certainResources();
+    for (const schedule of this.triggers.schedules) graph.order(schedule, counted);
+
+    const { vpc, vpcSubnets } = this.network;
+    if (!vpc) return;
+    const placement = { vpc, subnets: vpc.selectSubnets(vpcSubnets).subnets, securityGroups: this.function.connections.securityGroups };
+    const path = networkPath(stack, placement, graph.certainResources());
+    for (const resource of this.resources) graph.order(resource, path);
   }
 
   private describe({ vpc, vpcSubnets, securityGroups }: Network): string {

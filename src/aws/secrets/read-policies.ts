@@ -43,7 +43,7 @@ export class ReadPolicies extends Construct {
   }
 
   private document(grants: readonly Grant[]): object {
-    const arnsOf = (some: readonly Grant[]) => [...new Set(some.map(({ source }) => source.arnPattern))];
+    const arnsOf = (some: readonly Grant[]) => [...new Set(some.flatMap(({ source }) => source.arnPatterns))];
     const allow = (actions: string[], some: readonly Grant[]) =>
       some.length > 0 ? [new iam.PolicyStatement({ actions, resources: arnsOf(some) })] : [];
     // The secrets' ARNs already pin the keys down, and a statement for each key would not fit a hundred times.

@@ -94,7 +94,7 @@ export interface SecretSyncOptions {
   readonly annotations?: Record<string, string>;
 
   /**
-   * Workloads to roll when the value changes. Each must be listed in a `SecretSyncRole` in the GitOps app.
+   * Workloads to roll when the Secret's data changes, by rotation or by repair. Each must be listed in a `SecretSyncRole` in the GitOps app.
    *
    * @default - none, so pods that read the Secret only at start keep the old value
    */
@@ -133,6 +133,9 @@ export interface SecretSyncOptions {
    * The VPC to run the function in, for a cluster whose endpoint is private or limited by address. All of a stack's
    * Secrets for one cluster must agree on this, `vpcSubnets` and `securityGroups`.
    *
+   * The Secret is created after, and deleted before, the security group rules, endpoints and routes in its stack that the
+   * function may need. If some are in another stack, make this stack depend on that one.
+   *
    * @default - the function uses the public endpoint
    */
   readonly vpc?: ec2.IVpc;
@@ -157,6 +160,8 @@ export interface KubernetesSecretFromAwsSecretsManagerProps extends SecretSyncOp
   /**
    * The full ARN of the source, with its six-character suffix. Give this or `secret`.
    *
+   * One whose end could be part of a name, such as `prod/api-secret`, is granted and read both as a full and as a partial ARN.
+   *
    * @default - `secret` is used
    */
   readonly secretsManagerArn?: string;
@@ -179,7 +184,8 @@ export interface RdsCredentialSecretProps extends SecretSyncOptions {
   readonly rdsManagedMasterCredentialArn?: string;
 
   /**
-   * An RDS instance, an Aurora cluster or a DocumentDB cluster of this app, whose master secret is used.
+   * An RDS instance, an Aurora cluster or a DocumentDB cluster of this app, whose master secret is used. Neptune has no
+   * password, and so nothing to sync.
    *
    * @default - `rdsManagedMasterCredentialArn` or `secret` is used
    */

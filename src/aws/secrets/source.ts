@@ -2,18 +2,25 @@ import { Arn, ArnFormat, Resource, Stack, Token, TokenComparison } from 'aws-cdk
 import * as kms from 'aws-cdk-lib/aws-kms';
 import * as secretsmanager from 'aws-cdk-lib/aws-secretsmanager';
 import { Construct } from 'constructs';
+import { mayBePartial, nameInPartialArn } from './secret-arn';
 import { arn } from '../../common/formats';
 import { Format } from '../../common/problems';
 import { orToken } from '../core/props';
+
+/** How a rule recognises a secret's events. */
+export interface EventMatch {
+  readonly by: 'byArn' | 'byName';
+  readonly id: string;
+}
 
 /** A secret in Secrets Manager, in the three forms in which a call, a policy and an event name it. */
 export interface SecretSource {
   /** For calls. */
   readonly id: string;
-  /** For policies. It ends in `-??????` if the suffix is unknown. */
-  readonly arnPattern: string;
-  /** How its events are recognised, if they reach this stack's account and region at all. */
-  readonly event?: 'byArn' | 'byName';
+  /** For policies. One ends in `-??????` if the suffix is unknown. */
+  readonly arnPatterns: string[];
+  /** It is empty if the secret's events do not reach this stack's account and region. */
+  readonly events: EventMatch[];
   readonly key?: kms.IKey;
 }
 
@@ -35,24 +42,34 @@ function isLocal(scope: Construct, { account, region }: { account?: string; regi
   return !differs(account, stack.account) && !differs(region, stack.region);
 }
 
-export function sourceFromArn(scope: Construct, fullArn: string): SecretSource {
+function withAnySuffix(partialArn: string): string {
+  return `${partialArn}-??????`;
+}
+
+export function sourceFromArn(scope: Construct, secretArn: string): SecretSource {
   const local =
-    Token.isUnresolved(fullArn) || !fullArn.startsWith('arn:') || isLocal(scope, Arn.split(fullArn, ArnFormat.COLON_RESOURCE_NAME));
-  return { id: fullArn, arnPattern: fullArn, event: local ? 'byArn' : undefined };
+    Token.isUnresolved(secretArn) || !secretArn.startsWith('arn:') || isLocal(scope, Arn.split(secretArn, ArnFormat.COLON_RESOURCE_NAME));
+  const arnPatterns = [secretArn];
+  const events: EventMatch[] = [{ by: 'byArn', id: secretArn }];
+  if (mayBePartial(secretArn)) {
+    arnPatterns.push(withAnySuffix(secretArn));
+    events.push({ by: 'byName', id: nameInPartialArn(secretArn)! });
+  }
+  return { id: secretArn, arnPatterns, events: local ? events : [] };
 }
 
 export function sourceFromSecret(scope: Construct, secret: secretsmanager.ISecret): SecretSource {
   const local = isLocal(scope, secret.env);
-  const key = secret.encryptionKey;
+  const { secretFullArn, secretArn, encryptionKey: key } = secret;
   // Seen from another environment, even a secret of this app has an ARN that is made from its name.
-  if (secret.secretFullArn && (local || !Resource.isOwnedResource(secret))) {
-    return { id: secret.secretFullArn, arnPattern: secret.secretFullArn, event: local ? 'byArn' : undefined, key };
+  if (secretFullArn && (local || !Resource.isOwnedResource(secret))) {
+    return { id: secretFullArn, arnPatterns: [secretFullArn], events: local ? [{ by: 'byArn', id: secretFullArn }] : [], key };
   }
-  // A partial ARN is misread when the name itself ends in "-" and six characters, so the name is used where it can be.
-  return {
-    id: local ? secret.secretName : secret.secretArn,
-    arnPattern: `${secret.secretArn}-??????`,
-    event: local ? 'byName' : undefined,
-    key,
-  };
+
+  const arnPatterns = [withAnySuffix(secretArn)];
+  if (!local) return { id: secretArn, arnPatterns, events: [], key };
+  // Secrets Manager misreads a partial ARN whose name ends in "-" and six characters, so the name is used where it can be.
+  // The CDK misreads it too: its `secretName` for `prod/api-secret` is `prod/api`.
+  const name = nameInPartialArn(secretArn) ?? secret.secretName;
+  return { id: name, arnPatterns, events: [{ by: 'byName', id: name }], key };
 }

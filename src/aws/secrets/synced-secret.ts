@@ -39,13 +39,13 @@ export function addSyncedSecret(scope: Construct, props: SecretSyncOptions, plan
   const resyncMinutes = props.resyncInterval?.toMinutes() ?? 60;
   const provider = SyncProvider.of(scope, clusterName, props);
   const secret = { name, source, resyncMinutes, isDatabase: plan.shape.Database !== undefined };
-  const access = provider.add(scope, secret, { clusterName, namespace, clusterAccess, roleName }, props);
+  const { role, prerequisites } = provider.add(scope, secret, { clusterName, namespace, clusterAccess, roleName }, props);
 
   const spec: SyncSpec = {
     ClusterName: clusterName,
     Namespace: namespace,
     Name: name,
-    RoleArn: access.role.roleArn,
+    RoleArn: role.roleArn,
     SecretId: source.id,
     ResyncMinutes: String(resyncMinutes),
     ...plan.shape,
@@ -62,17 +62,18 @@ export function addSyncedSecret(scope: Construct, props: SecretSyncOptions, plan
     serviceTimeout: Duration.minutes(15),
     properties: spec,
   });
-  resource.node.addDependency(provider.policies, access);
+  resource.node.addDependency(...prerequisites);
+  provider.track(resource);
   scope.node.defaultChild = resource;
 
-  if (!source.event) {
+  if (source.events.length === 0) {
     warn(
       scope,
       'secret-in-other-environment',
       `the source is in another account or region, whose events do not arrive here, so a new value takes up to ${resyncMinutes} minutes; shorten resyncInterval, or use a replica. Another account must also admit the function's role to the secret and its key`,
     );
   }
-  return { secretName: name, role: access.role, function: provider.function };
+  return { secretName: name, role, function: provider.function };
 }
 
 function rolloutsOf({ deployments = [], statefulSets = [], daemonSets = [] }: RolloutTargets): SyncSpec['Rollouts'] {

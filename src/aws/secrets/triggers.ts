@@ -4,13 +4,13 @@ import * as lambda from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { Batches, deployedLength } from './batches';
 import { ResyncEvent } from './handler/spec';
-import { SecretSource } from './source';
+import { EventMatch, SecretSource } from './source';
 
 const MAX_PATTERN_LENGTH = 2048;
 /** Each rule takes some 400 of the 20,480 bytes of the function's resource policy. */
 const MAX_RULES = 40;
 
-type Match = NonNullable<SecretSource['event']>;
+type Match = EventMatch['by'];
 
 function labelPattern(match: Match, ids: readonly string[]): object {
   const unique = [...new Set(ids)];
@@ -24,12 +24,15 @@ function labelPattern(match: Match, ids: readonly string[]): object {
 
 /** The rules that wake the function. Secrets share them, since a bus takes as few as 100. */
 export class Triggers extends Construct {
+  /** The scheduled rules. */
+  public readonly schedules: events.CfnRule[] = [];
   private readonly labelRules: Record<Match, Batches<string>> = { byArn: this.batches('byArn'), byName: this.batches('byName') };
 
   constructor(
     scope: Construct,
     id: string,
     private readonly target: lambda.IFunction,
+    private readonly secretCount: () => number,
   ) {
     super(scope, id);
     this.node.addValidation({
@@ -42,22 +45,32 @@ export class Triggers extends Construct {
     });
   }
 
-  public add(source: SecretSource, resyncMinutes: number): void {
-    if (source.event) this.labelRules[source.event].add(source.id);
+  /** Returns the rules that announce the source's new versions. */
+  public follow(source: SecretSource): Construct[] {
+    return source.events.map(({ by, id }) => this.labelRules[by].add(id));
+  }
+
+  public schedule(resyncMinutes: number): void {
     const id = `Every${resyncMinutes}Minutes`;
     if (this.node.tryFindChild(id)) return;
-    const input: ResyncEvent = { resyncMinutes: String(resyncMinutes) };
-    this.addRule(id, { scheduleExpression: events.Schedule.rate(Duration.minutes(resyncMinutes)).expressionString }, JSON.stringify(input));
+    const event = (): ResyncEvent => ({ resyncMinutes: String(resyncMinutes), secretCount: this.secretCount() });
+    const input = Lazy.uncachedString({ produce: () => JSON.stringify(event()) });
+    const scheduleExpression = events.Schedule.rate(Duration.minutes(resyncMinutes)).expressionString;
+    this.schedules.push(this.addRule(id, { scheduleExpression }, input));
   }
 
   private batches(match: Match): Batches<string> {
     return new Batches(
       (ids) => deployedLength(Stack.of(this), labelPattern(match, ids)) <= MAX_PATTERN_LENGTH,
-      (ids, index) => this.addRule(`${match}${index}`, { eventPattern: Lazy.any({ produce: () => labelPattern(match, ids) }) }),
+      (ids, index) => {
+        const eventPattern = Lazy.any({ produce: () => labelPattern(match, ids) });
+        // The scope has the rule's permission too.
+        return this.addRule(`${match}${index}`, { eventPattern }).node.scope!;
+      },
     );
   }
 
-  private addRule(id: string, when: Pick<events.CfnRuleProps, 'eventPattern' | 'scheduleExpression'>, input?: string): void {
+  private addRule(id: string, when: Pick<events.CfnRuleProps, 'eventPattern' | 'scheduleExpression'>, input?: string): events.CfnRule {
     const scope = new Construct(this, id);
     const { functionArn } = this.target;
     const rule = new events.CfnRule(scope, 'Rule', { ...when, state: 'ENABLED', targets: [{ id: 'sync', arn: functionArn, input }] });
@@ -67,5 +80,6 @@ export class Triggers extends Construct {
       principal: 'events.amazonaws.com',
       sourceArn: rule.attrArn,
     });
+    return rule;
   }
 }

@@ -14,6 +14,7 @@ process.env.CDK_VALIDATION = 'false';
 
 const RESOURCE = 'Custom::KeelsonKubernetesSecret';
 const arnOf = (name: string, region = 'eu-west-1') => `arn:aws:secretsmanager:${region}:111122223333:secret:${name}-AbC123`;
+const withoutSuffix = (name: string) => `arn:aws:secretsmanager:eu-west-1:111122223333:secret:${name}`;
 const TARGET = { clusterName: 'production', namespace: 'shop' };
 
 const newStack = () => new Stack(new App(), 'Secrets', { env: { account: '111122223333', region: 'eu-west-1' } });
@@ -151,6 +152,41 @@ describe('the source', () => {
     expect(all(stack, 'AWS::Events::Rule')[0].EventPattern.detail).toEqual({ labelUpdated: ['AWSCURRENT'], name: ['ci-github'] });
   });
 
+  test.each(['prod/api-secret', 'prod/api', 'a-123456-github'])(
+    'imported by the partial ARN of %s is called and matched by that name',
+    (name) => {
+      const stack = newStack();
+      const partial = withoutSuffix(name);
+      add(stack, { secret: Secret.fromSecretPartialArn(stack, 'Source', partial) });
+      expect(all(stack, RESOURCE)[0].SecretId).toBe(name);
+      expect(statements(stack, 'secretsmanager:GetSecretValue')[0].Resource).toBe(`${partial}-??????`);
+      expect(all(stack, 'AWS::Events::Rule')[0].EventPattern.detail.name).toEqual([name]);
+    },
+  );
+
+  test.each(['secret', 'SECRET', 'GitHub', 'apiKey', 'prodDB', 'k8sAPI', 'oauth2', '202401'])(
+    'whose ARN ends in -%s is granted and matched as a full ARN and as a partial one',
+    (end) => {
+      const stack = newStack();
+      const arn = withoutSuffix(`prod/api-${end}`);
+      add(stack, { secretsManagerArn: arn });
+      const both = [arn, `${arn}-??????`];
+      expect(statements(stack, 'secretsmanager:GetSecretValue')[0].Resource).toEqual(both);
+      expect(statements(stack, 'kms:Decrypt')[0].Condition.StringLike['kms:EncryptionContext:SecretARN']).toEqual(both);
+      const patterns = all(stack, 'AWS::Events::Rule').flatMap(({ EventPattern }) => EventPattern ?? []);
+      expect(patterns).toMatchObject([{ resources: [arn] }, { detail: { name: [`prod/api-${end}`] } }]);
+    },
+  );
+
+  test.each<[string, (stack: Stack) => object]>([
+    ['has a random suffix', () => ({ secretsManagerArn: withoutSuffix('api-a1B2c3') })],
+    ['is said to be complete', (stack) => ({ secret: Secret.fromSecretCompleteArn(stack, 'Source', withoutSuffix('api-secret')) })],
+  ])('whose ARN %s is granted by that ARN alone', (_, propsIn) => {
+    const stack = newStack();
+    add(stack, propsIn(stack));
+    expect(statements(stack, 'secretsmanager:GetSecretValue')[0].Resource).toBe(all(stack, RESOURCE)[0].SecretId);
+  });
+
   test('of this app but in another region is granted with its unknown suffix', () => {
     const stack = newStack();
     const far = new Stack(stack.node.root, 'Far', { env: { account: '111122223333', region: 'us-east-1' } });
@@ -199,6 +235,14 @@ describe('a hundred secrets', () => {
     expect(rules.flatMap(({ EventPattern }) => EventPattern?.resources ?? [])).toHaveLength(100);
     expect(statements(stack, 'secretsmanager:GetSecretValue').flatMap(({ Resource }) => Resource)).toHaveLength(100);
     expect(() => add(stack, {}, 'one-more')).toThrow('a stack can sync 100 secrets to one cluster');
+  });
+
+  test('whose ARNs could all be partial fit too', () => {
+    const stack = newStack();
+    for (let index = 0; index < 100; index++) {
+      add(stack, { secretsManagerArn: withoutSuffix(`production/payments/service-${index}/database-secret`) }, `creds-${index}`);
+    }
+    expect(statements(stack, 'secretsmanager:GetSecretValue').flatMap(({ Resource }) => Resource)).toHaveLength(200);
   });
 
   test('with very long names are refused rather than deployed over the limit', () => {
@@ -267,6 +311,13 @@ describe('RdsCredentialSecret', () => {
       keyMapping: { password: 'PGPASSWORD' },
     });
     expect(all(stack, RESOURCE)[0].KeyMapping).toEqual({ password: 'PGPASSWORD' });
+  });
+
+  test('serves an ARN that could be partial', () => {
+    const stack = newStack();
+    const arn = withoutSuffix('shop/db-master');
+    new aws.RdsCredentialSecret(stack, 'db', { ...TARGET, rdsManagedMasterCredentialArn: arn });
+    expect(statements(stack, 'secretsmanager:DescribeSecret')[0].Resource).toEqual([arn, `${arn}-??????`]);
   });
 
   test('refuses a generated secret that the database does not use', () => {

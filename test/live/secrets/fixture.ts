@@ -3,7 +3,7 @@ import { Testing } from 'cdk8s';
 import { KubernetesSecretFromAwsSecretsManager, KubernetesSecretFromAwsSecretsManagerProps } from '../../../src/aws';
 import { SecretSyncRole, SecretSyncRoleProps } from '../../../src/k8s';
 import { ApiError, CLUSTER, Manifest, ref } from '../../lab';
-import { AWS, useAws, useEks } from '../../lab/aws';
+import { AWS, LabStack, useAws, useEks } from '../../lab/aws';
 
 export const NEEDS = [...AWS, ...CLUSTER];
 
@@ -112,6 +112,37 @@ export function useSecretLab() {
       const chart = Testing.chart();
       new SecretSyncRole(chart, 'sync', { namespace: lab.namespace, ...props });
       for (const manifest of chart.toJson()) await lab.api.apply(manifest);
+    },
+
+    workload: (kind = 'Deployment'): Manifest => ({
+      ...ref('apps/v1', kind, 'api', lab.namespace),
+      spec: {
+        selector: { matchLabels: { app: 'api' } },
+        template: { metadata: { labels: { app: 'api' } }, spec: { containers: [{ name: 'main', image: 'api:1' }] } },
+      },
+    }),
+
+    /** How often the workload `api` has been rolled. */
+    rolls: async (kind = 'Deployment'): Promise<number> => (await lab.api.get(lab.workload(kind))).metadata.generation - 1,
+
+    /** The Secret as a backup tool keeps it, without what the server adds. */
+    async backUp(): Promise<Manifest> {
+      const { type, data, metadata } = (await lab.secret())!;
+      return { ...lab.ref(), type, data, metadata: { ...lab.ref().metadata, labels: metadata.labels, annotations: metadata.annotations } };
+    },
+
+    async restore(backup: Manifest): Promise<void> {
+      if (await lab.secret()) await lab.api.delete(lab.ref());
+      await lab.api.create(backup);
+    },
+
+    /** Deletes the row of the Secret `app` from a stack's table. */
+    async loseRow(stack: LabStack): Promise<void> {
+      const TableName = stack.ofType('AWS::DynamoDB::Table')[0].id;
+      const { Items } = await aws.moto.call('dynamodb', 'Scan', { TableName });
+      for (const { id } of Items.filter((row: any) => row.id.S.includes('/app/'))) {
+        await aws.moto.call('dynamodb', 'DeleteItem', { TableName, Key: { id } });
+      }
     },
 
     async rows(): Promise<object[]> {

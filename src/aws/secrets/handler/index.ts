@@ -1,15 +1,14 @@
 import { createHash } from 'crypto';
-import type { Context, EventBridgeEvent } from 'aws-lambda';
+import type { Context } from 'aws-lambda';
 import { Clusters } from './cluster';
 import { Registry } from './registry';
-import { ResyncEvent, SyncSpec, targetOf } from './spec';
+import { idPrefix, ResyncEvent, SyncSpec, targetOf } from './spec';
 import { Sync } from './sync';
+import { LabelEvent, triggerOf } from './trigger';
 import { dnsLabel, dnsSubdomain } from '../../../common/names';
 import { answer, ResourceEvent } from '../../core/handler/custom-resource';
 import { Failure, reasonOf } from '../../core/handler/failure';
 import { Retrier } from '../../core/handler/retry';
-
-type LabelEvent = EventBridgeEvent<'Secret Label Updated', { name: string; versionId: string }>;
 
 /** How many Secrets are synced at a time. */
 const CONCURRENCY = 10;
@@ -28,7 +27,7 @@ class Invocation {
     const spec = specOf(event);
     if (event.RequestType === 'Delete') return this.withdraw(id, spec);
     try {
-      await this.withSync(id, (sync) => (event.RequestType === 'Update' ? sync.update(spec) : sync.deploy(spec)));
+      await this.withSync(id, (sync) => (event.RequestType === 'Update' ? sync.update(spec) : sync.create(spec)));
     } catch (error) {
       // CloudFormation never learns the id of a replacement that failed, so it sends no Delete for it.
       if (event.RequestType === 'Update' && id !== event.PhysicalResourceId) {
@@ -40,24 +39,25 @@ class Invocation {
 
   /** Syncs every resource that an event concerns. If any fails it throws, so that Lambda counts an error and tries again. */
   public async refresh(event: LabelEvent | ResyncEvent): Promise<void> {
-    const concerns = (spec: SyncSpec): boolean =>
-      'resyncMinutes' in event
-        ? spec.ResyncMinutes === event.resyncMinutes
-        : event.resources.includes(spec.SecretId) || event.detail.name === spec.SecretId;
-    const announced = 'detail' in event ? { versionId: event.detail.versionId, at: Date.parse(event.time) } : undefined;
-    // A row without a spec is being created, perhaps from a value that this very event outdates.
-    const queue = (await this.registry.list()).filter(({ state }) => !state.spec || concerns(state.spec));
+    const trigger = triggerOf(event);
+    const rows = await this.registry.list();
+    const queue = rows.filter(({ state }) => trigger.concerns(state));
 
     const failures: string[] = [];
+    const stored = rows.filter(({ state }) => state.spec).length;
+    const expected = trigger.expectedRows(queue.length > 0);
+    if (stored < expected) {
+      failures.push(
+        `${expected - stored} of ${expected} secrets: the table ${process.env.TABLE_NAME} has lost their rows; change resyncInterval on each secret and deploy, which writes them again`,
+      );
+    }
+
     await Promise.all(
       Array.from({ length: CONCURRENCY }, async () => {
         for (let row = queue.shift(); row; row = queue.shift()) {
-          const {
-            id,
-            state: { spec },
-          } = row;
-          await this.withSync(id, (sync) => sync.refresh({ announced: spec && announced })).catch((error) =>
-            failures.push(`${spec ? targetOf(spec) : id}: ${reasonOf(error)}`),
+          const { id, state } = row;
+          await this.withSync(id, (sync) => sync.refresh(trigger)).catch((error) =>
+            failures.push(`${state.spec ? targetOf(state.spec) : id}: ${reasonOf(error)}`),
           );
         }
       }),
@@ -68,7 +68,7 @@ class Invocation {
   /** When a rename is rolled back, the old resource gets no request, so it is synced here. One in another stack has no row. */
   private async withdraw(id: string, spec: SyncSpec): Promise<void> {
     const heir = await this.withSync(id, (sync) => sync.withdraw(spec));
-    if (heir) await this.withSync(heir, (sync) => sync.refresh({ inherited: true })).catch((error) => console.error(reasonOf(error)));
+    if (heir) await this.withSync(heir, (sync) => sync.inherit()).catch((error) => console.error(reasonOf(error)));
   }
 
   private withSync<T>(id: string, action: (sync: Sync) => Promise<T>): Promise<T> {
@@ -87,7 +87,7 @@ function physicalId(event: ResourceEvent): string {
   // It was a token at synth, and is about to become part of a URL.
   const problem = dnsSubdomain(spec.Name) ?? dnsLabel(spec.Namespace);
   if (problem) throw new Failure(`part of ${targetOf(spec)} ${problem}`);
-  const prefix = `${spec.ClusterName}/${targetOf(spec)}/`;
+  const prefix = idPrefix(spec);
   if (event.RequestType === 'Update' && event.PhysicalResourceId.startsWith(prefix)) return event.PhysicalResourceId;
   return prefix + createHash('sha256').update(`${event.StackId} ${event.LogicalResourceId}`).digest('hex').slice(0, 16);
 }

@@ -8,15 +8,15 @@ import { CLIENT_SETTINGS, Retrier, unless } from '../../core/handler/retry';
 export interface SyncState {
   /** The last properties that were deployed with success. */
   spec?: SyncSpec;
+  /** The `SecretId` of a deploy that has begun and not succeeded, so that the events of a new source wait for it. */
+  deployingFrom?: string;
   /** When the resource laid claim to the Secret. The latest claim wins. */
   claimedAt?: number;
   /** Set before the first write. Until then, Delete has no need of the cluster. */
   touched?: boolean;
-  /** Set once a later claim was seen. */
-  superseded?: boolean;
   /** The uid of the Secret, which is still ours if someone strips its annotations. */
   uid?: string;
-  /** See `Desired`. */
+  /** The `inputs` of the value that workloads have, or will have after `pendingRollout`. See `Desired`. */
   inputs?: string;
   createdAt?: number;
   /** The time of a change for which workloads have yet to be rolled. */

@@ -1,7 +1,7 @@
 import { SourceVersion } from './source';
 import { SyncSpec } from './spec';
 import { dataKey } from '../../../common/names';
-import { isPlainObject } from '../../../common/objects';
+import { Data, isPlainObject } from '../../../common/objects';
 import { Failure } from '../../core/handler/failure';
 import { fill } from '../template';
 
@@ -23,13 +23,20 @@ export function parseFields({ arn, value }: SourceVersion): Fields {
   }
   if (!isPlainObject(parsed)) throw new Failure(`the secret ${arn} is not a JSON object; mend it, or set valueKey to copy it whole`);
 
-  // A double would round a long id and drop the zero of 1.10, so numbers are taken as they were written.
-  const written = JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (token.startsWith('"') ? token : `"${token}"`)));
+  // A double would round a long id and drop the zero of 1.10, so each number passes the parser as an index into this list.
+  const numbers: string[] = [];
+  const indexed: Data = JSON.parse(replaceNumbers(text, (written) => String(numbers.push(written) - 1)));
+  const asText = (field: unknown): string =>
+    typeof field === 'string' ? field : replaceNumbers(JSON.stringify(field), (index) => numbers[Number(index)]);
   return new Map(
-    Object.entries(parsed)
+    Object.entries(indexed)
       .filter(([, field]) => field !== null)
-      .map(([key, field]) => [key, typeof field === 'object' ? JSON.stringify(field) : String(written[key])]),
+      .map(([key, field]) => [key, asText(field)]),
   );
+}
+
+function replaceNumbers(json: string, replace: (number: string) => string): string {
+  return json.replace(STRING_OR_NUMBER, (token) => (token.startsWith('"') ? token : replace(token)));
 }
 
 /** Looks keys up, and fails for one that is absent. It does not list the others: in a mangled secret, a key may be a value. */

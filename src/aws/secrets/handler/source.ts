@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from 'timers/promises';
 import { DescribeSecretCommand, GetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
+import { SyncSpec } from './spec';
+import { codeOf, isDenied } from '../../core/handler/failure';
 import { CLIENT_SETTINGS, Retrier } from '../../core/handler/retry';
+import { mayBePartial, nameInPartialArn } from '../secret-arn';
 
 /** The current version of a secret in Secrets Manager. */
 export interface SourceVersion {
@@ -24,14 +27,23 @@ export function regionOf(arnOrName: string): string | undefined {
   return arnOrName.startsWith('arn:') ? arnOrName.split(':')[3] : undefined;
 }
 
+function accountOf(arn: string): string | undefined {
+  return arn.split(':')[4];
+}
+
 export class Source {
   private readonly client: SecretsManagerClient;
+  private readonly secretId: string;
+  /** A name reaches only the secrets of the function's own account. */
+  private readonly isInOwnAccount: boolean;
 
   constructor(
-    private readonly secretId: string,
+    { SecretId, RoleArn }: SyncSpec,
     private readonly retrier: Retrier,
   ) {
-    this.client = new SecretsManagerClient({ ...CLIENT_SETTINGS, region: regionOf(secretId) });
+    this.client = new SecretsManagerClient({ ...CLIENT_SETTINGS, region: regionOf(SecretId) });
+    this.secretId = SecretId;
+    this.isInOwnAccount = accountOf(SecretId) === accountOf(RoleArn);
   }
 
   /**
@@ -54,17 +66,18 @@ export class Source {
 
   public async tags(): Promise<Map<string, string>> {
     const { Tags = [] } = await this.retrier.aws(`describe the secret ${this.secretId}`, () =>
-      this.client.send(new DescribeSecretCommand({ SecretId: this.secretId })),
+      this.byArnOrName((SecretId) => this.client.send(new DescribeSecretCommand({ SecretId }))),
     );
     return new Map(Tags.map(({ Key, Value }) => [Key!.toLowerCase(), Value!]));
   }
 
   private async readOnce(): Promise<SourceVersion> {
-    const command = new GetSecretValueCommand({ SecretId: this.secretId, VersionStage: 'AWSCURRENT' });
-    const found = await this.retrier.aws(`read the secret ${this.secretId}`, () => this.client.send(command), {
+    const get = (SecretId: string) => this.client.send(new GetSecretValueCommand({ SecretId, VersionStage: 'AWSCURRENT' }));
+    const arnAdvice = mayBePartial(this.secretId) && !this.isInOwnAccount ? '; if this ARN lacks its random suffix, give the full one' : '';
+    const found = await this.retrier.aws(`read the secret ${this.secretId}`, () => this.byArnOrName(get), {
       denied: "check that its resource policy and the policy of its KMS key admit the function's role",
       DecryptionFailure: 'check that its KMS key is enabled',
-      ResourceNotFoundException: 'it does not exist, or has no value yet',
+      ResourceNotFoundException: `it does not exist, or has no value yet${arnAdvice}`,
       InvalidRequestException: 'it may be scheduled for deletion',
     });
     return {
@@ -73,5 +86,16 @@ export class Source {
       createdAt: found.CreatedDate?.getTime() ?? 0,
       value: found.SecretString ?? Buffer.from(found.SecretBinary!),
     };
+  }
+
+  /** Secrets Manager takes the end of `…:secret:prod/api-secret` for the random suffix, and finds that secret only by name. */
+  private async byArnOrName<T>(call: (secretId: string) => Promise<T>): Promise<T> {
+    try {
+      return await call(this.secretId);
+    } catch (notFound) {
+      if (codeOf(notFound) !== 'ResourceNotFoundException' || !mayBePartial(this.secretId) || !this.isInOwnAccount) throw notFound;
+      // The name is not granted if the program said that the ARN is complete.
+      return call(nameInPartialArn(this.secretId)!).catch((error) => Promise.reject(isDenied(error) ? notFound : error));
+    }
   }
 }

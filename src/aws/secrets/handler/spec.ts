@@ -5,7 +5,7 @@ export interface SyncSpec {
   readonly Name: string;
   /** The role that the cluster knows, which the function assumes. */
   readonly RoleArn: string;
-  /** The source's full ARN, or its name if that is all that is known. */
+  /** The source's ARN, or its name if that is all that is known. */
   readonly SecretId: string;
   readonly ResyncMinutes: string;
 
@@ -28,8 +28,15 @@ export interface SyncSpec {
 /** What the schedule sends. */
 export interface ResyncEvent {
   readonly resyncMinutes: string;
+  /** How many resources the function served when the last deploy ended. Earlier releases leave it out. */
+  readonly secretCount?: number;
 }
 
 export function targetOf(spec: SyncSpec): string {
   return `${spec.Namespace}/${spec.Name}`;
+}
+
+/** What the physical id of every resource that writes this Secret starts with. */
+export function idPrefix(spec: SyncSpec): string {
+  return `${spec.ClusterName}/${targetOf(spec)}/`;
 }

@@ -1,14 +1,14 @@
 import { createHash } from 'crypto';
-import { Claim, OWNERS, SOURCE, stampOf } from './claims';
+import { KEYS, MADE_FROM, OWNERS, SOURCE } from './annotations';
+import { Claim, stampOf } from './claims';
 import { ApiRequest, Cluster } from './cluster';
+import { contains, leftoverKeys, MANAGER, prunedByApply } from './contents';
 import { Desired } from './desired';
 import { SyncSpec, targetOf } from './spec';
 import { Data } from '../../../common/objects';
 import { ROLLABLE } from '../../../common/secret-sync';
 import { Failure } from '../../core/handler/failure';
 
-/** Flux takes back the fields of managers named `kubectl*`; those of any other it leaves alone, as Argo CD does. */
-const MANAGER = 'keelson-secret-sync';
 const MERGE_PATCH = 'application/merge-patch+json';
 
 /** The Kubernetes Secret, and the workloads that are rolled when it changes. */
@@ -26,25 +26,18 @@ export class Target {
     return this.request('read', { method: 'GET', path: this.path });
   }
 
-  /** Whether the Secret holds this data, and no key that Keelson wrote earlier and no longer wants. */
-  public hasData(secret: Data | undefined, { data }: Desired): boolean {
-    const owned = secret?.metadata.managedFields?.find(({ manager, operation }: Data) => manager === MANAGER && operation === 'Apply')
-      ?.fieldsV1['f:data'];
-    return (
-      contains(secret?.data, data) &&
-      Object.keys(owned ?? {}).every((field) => field === '.' || Object.hasOwn(data, field.slice('f:'.length)))
-    );
-  }
-
-  public hasMetadata(secret: Data, desired: Desired, claims: readonly Claim[]): boolean {
+  /** @param isShared whether another resource claims the Secret. Only that one reads `MADE_FROM`, so it alone is worth a write. */
+  public hasMetadata(secret: Data, desired: Desired, claims: readonly Claim[], isShared: boolean): boolean {
     const { labels, annotations } = this.metadata(desired, claims);
+    if (!isShared) delete annotations[MADE_FROM];
     return contains(secret.metadata.labels, labels) && contains(secret.metadata.annotations, annotations);
   }
 
   /** Writes by server-side apply, which RBAC can limit by name even when it creates. It fails if `seen` is out of date. */
   public async write(seen: Data | undefined, desired: Desired, claims: readonly Claim[]): Promise<Data> {
     const { Name: name, Namespace: namespace, Type: type } = this.spec;
-    const metadata = { name, namespace, resourceVersion: seen?.metadata.resourceVersion, ...this.metadata(desired, claims) };
+    const current = seen && (await this.removeStuckKeys(seen, desired, claims));
+    const metadata = { name, namespace, resourceVersion: current?.metadata.resourceVersion, ...this.metadata(desired, claims) };
     const written = await this.request('write', {
       method: 'PATCH',
       path: `${this.path}?fieldManager=${MANAGER}&force=true`,
@@ -60,8 +53,7 @@ export class Target {
   }
 
   public async restamp(seen: Data, claims: readonly Claim[]): Promise<void> {
-    const body = { metadata: { resourceVersion: seen.metadata.resourceVersion, annotations: { [OWNERS]: stampOf(claims) } } };
-    await this.request('release', { method: 'PATCH', path: `${this.path}?fieldManager=${MANAGER}`, contentType: MERGE_PATCH, body });
+    await this.patch('change the owners of', seen, { [OWNERS]: stampOf(claims) });
   }
 
   public async delete({ metadata: { uid, resourceVersion } }: Data): Promise<void> {
@@ -91,10 +83,26 @@ export class Target {
     }
   }
 
-  private metadata({ sourceArn }: Desired, claims: readonly Claim[]): { labels: Data; annotations: Data } {
+  /**
+   * An apply leaves a key that another field manager holds, as whoever restored a backup does. The new data goes in the
+   * same patch, so that no pod starts with half of it.
+   */
+  private async removeStuckKeys(seen: Data, desired: Desired, claims: readonly Claim[]): Promise<Data | undefined> {
+    const leftovers = leftoverKeys(seen, desired);
+    if (prunedByApply(seen, leftovers)) return seen;
+    const removals = Object.fromEntries(leftovers.map((key) => [key, null]));
+    return this.patch('write', seen, ownAnnotations(desired, claims), { ...removals, ...desired.data });
+  }
+
+  private patch(verb: string, seen: Data, annotations: Data, data?: Data): Promise<Data | undefined> {
+    const body = { metadata: { resourceVersion: seen.metadata.resourceVersion, annotations }, data };
+    return this.request(verb, { method: 'PATCH', path: `${this.path}?fieldManager=${MANAGER}`, contentType: MERGE_PATCH, body });
+  }
+
+  private metadata(desired: Desired, claims: readonly Claim[]): { labels: Data; annotations: Data } {
     return {
       labels: { 'app.kubernetes.io/managed-by': 'keelson', ...this.spec.Labels },
-      annotations: { ...this.spec.Annotations, [SOURCE]: sourceArn, [OWNERS]: stampOf(claims) },
+      annotations: { ...this.spec.Annotations, ...ownAnnotations(desired, claims) },
     };
   }
 
@@ -104,6 +112,11 @@ export class Target {
   }
 }
 
-function contains(actual: Data | undefined, wanted: Data): boolean {
-  return Object.entries(wanted).every(([key, value]) => actual?.[key] === value);
+function ownAnnotations({ sourceArn, data, shapeId, versionId }: Desired, claims: readonly Claim[]): Data {
+  return {
+    [SOURCE]: sourceArn,
+    [OWNERS]: stampOf(claims),
+    [KEYS]: Object.keys(data).sort().join(','),
+    [MADE_FROM]: `${shapeId}/${versionId}`,
+  };
 }
