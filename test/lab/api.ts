@@ -17,6 +17,10 @@ export function ref(apiVersion: string, kind: string, name: string, namespace?: 
   return { apiVersion, kind, metadata: { name, namespace } };
 }
 
+export function ofKind(manifests: Manifest[], kind: string): Manifest[] {
+  return manifests.filter((manifest) => manifest.kind === kind);
+}
+
 export interface WriteOptions {
   /** Validate and admit, but store nothing. */
   readonly dryRun?: boolean;

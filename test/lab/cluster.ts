@@ -21,13 +21,25 @@ export interface ClusterOptions {
   readonly controllers?: string[];
   /** More flags for kube-apiserver. */
   readonly apiServerFlags?: string[];
+  /** Only where pods really run, in a network namespace of the lab's own. Webhooks and ServiceAccount admission are then on. */
+  readonly podNetwork?: PodNetwork;
 }
 
-/**
- * Webhooks would be called at Service addresses where nothing runs, no controller makes the default ServiceAccount, and
- * no kubelet would ever lift the not-ready taint of a new Node.
- */
-const DISABLED_ADMISSION = ['MutatingAdmissionWebhook', 'ValidatingAdmissionWebhook', 'ServiceAccount', 'TaintNodesByCondition'];
+export interface PodNetwork {
+  /** Where pods reach the API server. */
+  readonly nodeAddress: string;
+  readonly serviceRange: string;
+}
+
+const LOOPBACK: PodNetwork = { nodeAddress: '127.0.0.1', serviceRange: '127.96.0.0/16' };
+
+function disabledAdmission({ podNetwork }: ClusterOptions): string[] {
+  // No kubelet would ever lift the not-ready taint of a new Node.
+  const always = ['TaintNodesByCondition'];
+  if (podNetwork) return always;
+  // Webhooks would be called at Service addresses where nothing runs, and no controller makes the default ServiceAccount.
+  return [...always, 'MutatingAdmissionWebhook', 'ValidatingAdmissionWebhook', 'ServiceAccount'];
+}
 
 /** A real control plane on loopback, with RBAC on. It has no kubelet, so pods are admitted but never run. */
 export class Cluster {
@@ -48,7 +60,7 @@ export class Cluster {
     try {
       const [clientPort, peerPort, apiPort] = await freePorts(3);
       this.startEtcd(clientPort, peerPort);
-      await this.startApiServer(clientPort, apiPort, options.apiServerFlags ?? []);
+      await this.startApiServer(clientPort, apiPort, options);
       if (options.controllers?.length) this.startControllers(options.controllers);
       await this.installCrds(...(options.crds ?? []));
       return this;
@@ -103,6 +115,11 @@ export class Cluster {
     });
   }
 
+  /** Starts a server that is watched by `waitUntil`, and stops with the cluster. */
+  launch(program: Program, args: string[], env?: Record<string, string>): void {
+    this.servers.push(startServer(program, args, this.folder!, env));
+  }
+
   private async serves(crd: Manifest): Promise<boolean> {
     const { status, spec } = await this.api.get(crd);
     if (!status.conditions?.some((condition: any) => condition.type === 'Established' && condition.status === 'True')) return false;
@@ -127,17 +144,18 @@ export class Cluster {
     ]);
   }
 
-  private async startApiServer(etcdPort: number, port: number, flags: string[]): Promise<void> {
-    this.url = `https://127.0.0.1:${port}`;
+  private async startApiServer(etcdPort: number, port: number, options: ClusterOptions): Promise<void> {
+    const { nodeAddress, serviceRange } = options.podNetwork ?? LOOPBACK;
+    this.url = `https://${nodeAddress}:${port}`;
     const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
     const signingKey = this.write('accounts.key', privateKey.export({ type: 'sec1', format: 'pem' }));
     this.launch('kube-apiserver', [
       `--etcd-servers=http://127.0.0.1:${etcdPort}`,
       `--secure-port=${port}`,
-      '--bind-address=127.0.0.1',
-      '--advertise-address=127.0.0.1',
+      `--bind-address=${nodeAddress}`,
+      `--advertise-address=${nodeAddress}`,
       '--endpoint-reconciler-type=none',
-      '--service-cluster-ip-range=127.96.0.0/16',
+      `--service-cluster-ip-range=${serviceRange}`,
       `--cert-dir=${this.folder}`,
       `--token-auth-file=${this.write('tokens.csv', `${this.token},admin,admin,system:masters\n`)}`,
       '--authorization-mode=RBAC',
@@ -145,8 +163,8 @@ export class Cluster {
       `--service-account-key-file=${signingKey}`,
       `--service-account-signing-key-file=${signingKey}`,
       '--allow-privileged',
-      `--disable-admission-plugins=${DISABLED_ADMISSION.join(',')}`,
-      ...flags,
+      `--disable-admission-plugins=${disabledAdmission(options).join(',')}`,
+      ...(options.apiServerFlags ?? []),
     ]);
 
     // The server writes its certificate whole before it begins the key.
@@ -174,16 +192,13 @@ export class Cluster {
     this.launch('kube-controller-manager', [
       `--kubeconfig=${this.file('kubeconfig')}`,
       `--controllers=${controllers.join(',')}`,
+      `--root-ca-file=${this.file('apiserver.crt')}`,
       '--secure-port=0',
       '--leader-elect=false',
       '--horizontal-pod-autoscaler-sync-period=500ms',
       '--kube-api-qps=500',
       '--kube-api-burst=500',
     ]);
-  }
-
-  private launch(program: Program, args: string[]): void {
-    this.servers.push(startServer(program, args, this.folder!));
   }
 
   private file(name: string): string {

@@ -2,8 +2,8 @@ import { findProgram, notInstalled, Program } from './programs';
 import { UpstreamFile } from '../../projenrc/upstream';
 import { UpstreamCharts } from '../../projenrc/upstream-charts';
 
-/** Something that a suite cannot run without. */
-export type Need = Program | UpstreamFile | UpstreamCharts;
+/** Something that a suite cannot run without. A function returns the reason when what it looks for is missing. */
+export type Need = Program | UpstreamFile | UpstreamCharts | (() => string | undefined);
 
 /** Where an upstream file or folder lies, or why it cannot be had. */
 export interface Whereabouts {
@@ -28,6 +28,7 @@ export function pathOf(upstream: UpstreamFile | UpstreamCharts): string {
 }
 
 function whyMissing(need: Need): string | undefined {
+  if (typeof need === 'function') return need();
   if (typeof need !== 'string') return locate(need).reason;
   return findProgram(need) ? undefined : notInstalled(need);
 }

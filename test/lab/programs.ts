@@ -8,6 +8,7 @@ export const PACKAGES = {
   etcd: 'etcd=3.4.16',
   'kube-apiserver': 'kubernetes-server=1.34.3',
   'kube-controller-manager': 'kubernetes-server=1.34.3',
+  'kube-proxy': 'kubernetes-server=1.34.3',
   kubectl: 'kubernetes-client=1.34.3',
   helm: 'kubernetes-helm=4.2.0',
   helm3: 'kubernetes-helm=3.19.0',

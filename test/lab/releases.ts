@@ -1,9 +1,8 @@
 import * as path from 'path';
-import { Manifest } from './api';
+import { Manifest, ofKind } from './api';
 import { Cluster } from './cluster';
 import { pathOf } from './needs';
 import { helmTemplate } from './render';
-import { ofKind } from './repository';
 import { CHARTS } from '../../projenrc/upstream-charts';
 
 /** Where Istio's repository keeps each chart that it publishes. */

@@ -2,7 +2,7 @@ import * as fs from 'fs';
 import * as path from 'path';
 import { Chart } from 'cdk8s';
 import * as k8s from 'cdk8s-keelson/k8s';
-import { Manifest } from './api';
+import { Manifest, ofKind } from './api';
 import { Cluster } from './cluster';
 import { kustomizeBuild, parseManifests } from './render';
 
@@ -32,9 +32,7 @@ export function writtenTo(outdir: string): Manifest[] {
     .flatMap((file) => parseManifests(fs.readFileSync(path.join(outdir, file), 'utf8')));
 }
 
-export function ofKind(manifests: Manifest[], kind: string): Manifest[] {
-  return manifests.filter((manifest) => manifest.kind === kind);
-}
+export { ofKind };
 
 export function theOnly(manifests: Manifest[], kind: string): Manifest {
   const found = ofKind(manifests, kind);
