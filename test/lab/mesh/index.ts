@@ -1,0 +1,42 @@
+// The mesh lab: a real API server, istiod, pilot-agent and Envoy, in namespaces with no route out.
+//
+// sandbox/    runs inside those namespaces: it installs manifests, starts their pods and sends requests
+// scenarios/  says what to install and what to send
+// record.ts   writes what came of it to test/recordings/mesh
+import { ChildProcess, spawn } from 'child_process';
+import { once } from 'events';
+import * as path from 'path';
+import { ask, nextReply, nodeCommand } from './channel';
+import { ISTIO_VERSION, whyNoMesh } from './programs';
+import type { Trial } from './sandbox/lab';
+import { CHARTS, CLUSTER, Need, useScratch } from '..';
+import { Results } from '../../recordings/mesh';
+
+export const MESH: Need[] = [...CLUSTER, 'kube-controller-manager', 'kube-proxy', 'helm', CHARTS[`istio-${ISTIO_VERSION}`], whyNoMesh];
+
+/** The lab's process is the first of its PID namespace, so every other one ends with it. */
+const NAMESPACES = ['--net', '--mount', '--pid', '--fork', '--mount-proc', '--kill-child'];
+
+export interface MeshLab {
+  /** Makes the manifests all that the cluster holds, waits until every proxy has its configuration, and sends the requests. */
+  run(trial: Trial): Promise<Results>;
+}
+
+/** One cluster for the enclosing `describe`. A pod lives on from one trial to the next, unless its workload changes. */
+export function useMeshLab(): MeshLab {
+  let sandbox: ChildProcess;
+  afterAll(async () => {
+    if (!sandbox.connected) return;
+    sandbox.disconnect();
+    await once(sandbox, 'exit');
+  });
+  const scratch = useScratch();
+  beforeAll(async () => {
+    sandbox = spawn('unshare', [...NAMESPACES, ...nodeCommand(path.join(__dirname, 'sandbox/main.ts'))], {
+      env: { ...process.env, TMPDIR: scratch() },
+      stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
+    });
+    await nextReply(sandbox);
+  });
+  return { run: (trial) => ask(sandbox, trial) };
+}

@@ -1,0 +1,25 @@
+import { spawnSync } from 'child_process';
+import * as fs from 'fs';
+import * as path from 'path';
+import { findProgram } from '../programs';
+
+/** The version of Istio that the scenarios install, and so of the programs in `KEELSON_MESH`. */
+export const ISTIO_VERSION = '1.29.6';
+
+const MESH_FILES = ['pilot-discovery', 'pilot-agent', 'envoy', 'envoy_bootstrap.json'] as const;
+const SYSTEM_PROGRAMS = ['ip', 'iptables', 'unshare', 'nsenter', 'setpriv', 'curl', 'openssl'];
+
+export function meshFile(name: (typeof MESH_FILES)[number]): string {
+  return path.resolve(process.env.KEELSON_MESH!, name);
+}
+
+/** Why istiod and Envoy cannot run here, if they cannot. */
+export function whyNoMesh(): string | undefined {
+  if (!process.env.KEELSON_MESH) return `KEELSON_MESH is not set; name a folder with ${MESH_FILES.join(', ')} of Istio ${ISTIO_VERSION}`;
+  const absentFiles = MESH_FILES.filter((name) => !fs.existsSync(meshFile(name)));
+  if (absentFiles.length > 0) return `${process.env.KEELSON_MESH} lacks ${absentFiles.join(', ')}; see docs/testing.md`;
+  const absentPrograms = SYSTEM_PROGRAMS.filter((name) => !findProgram(name));
+  if (absentPrograms.length > 0) return `${absentPrograms.join(', ')} must be on PATH`;
+  if (spawnSync('unshare', ['--net', '--mount', 'true']).status !== 0) return 'network namespaces cannot be made; run as root';
+  return undefined;
+}

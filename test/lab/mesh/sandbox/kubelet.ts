@@ -1,0 +1,97 @@
+import { NODE_ADDRESS, writeHosts } from './network';
+import { RunningPod } from './pod';
+import { Manifest, ObjectRef } from '../../api';
+import { Cluster } from '../../cluster';
+
+export const NODE_NAME = 'lab';
+
+function isRolledOut({ metadata, spec, status }: Manifest): boolean {
+  const counts = [status.replicas, status.updatedReplicas, status.readyReplicas];
+  return status.observedGeneration === metadata.generation && counts.every((count = 0) => count === spec.replicas);
+}
+
+function isReady({ status }: Manifest): boolean {
+  return status.conditions?.some((condition: any) => condition.type === 'Ready' && condition.status === 'True') ?? false;
+}
+
+/** Stands in for the scheduler and the kubelet of one node. It acts only while `settle` runs. */
+export class Kubelet {
+  /** `istioEnv` is added to the environment of Istio's programs. */
+  static async start(cluster: Cluster, istioEnv: Record<string, string>): Promise<Kubelet> {
+    const { gitVersion } = await cluster.api.request('GET', '/version');
+    const kubelet = new Kubelet(cluster, istioEnv);
+    // The injector chooses native sidecars by the version of the kubelets.
+    await kubelet.setStatus(await cluster.addNode(NODE_NAME), {
+      nodeInfo: { kubeletVersion: gitVersion },
+      addresses: [{ type: 'InternalIP', address: NODE_ADDRESS }],
+    });
+    return kubelet;
+  }
+
+  private readonly byUid = new Map<string, RunningPod>();
+
+  private constructor(
+    private readonly cluster: Cluster,
+    private readonly istioEnv: Record<string, string>,
+  ) {}
+
+  get pods(): RunningPod[] {
+    return [...this.byUid.values()];
+  }
+
+  /** Starts and stops pods until every Deployment is rolled out and no other pod is left. */
+  async settle(): Promise<void> {
+    const { api } = this.cluster;
+    const services = await api.list('v1', 'Service');
+    // That is the name by which an agent finds istiod.
+    writeHosts(Object.fromEntries(services.map(({ metadata, spec }) => [`${metadata.name}.${metadata.namespace}.svc`, spec.clusterIP])));
+
+    await this.cluster.waitUntil('every Deployment is rolled out', async () => {
+      const deployments = await api.list('apps/v1', 'Deployment');
+      const pods = await api.list('v1', 'Pod');
+      for (const pod of pods) await this.tend(pod);
+      const wanted = deployments.reduce((sum, { spec }) => sum + spec.replicas, 0);
+      const serving = pods.filter((pod) => isReady(pod) && !pod.metadata.deletionTimestamp);
+      return deployments.every(isRolledOut) && serving.length === wanted && pods.length === wanted;
+    });
+  }
+
+  /** Has the pods replaced, as `kubectl delete pod` would. */
+  async restart(which: (pod: RunningPod) => boolean): Promise<void> {
+    for (const pod of await this.cluster.api.list('v1', 'Pod')) {
+      if (which(this.byUid.get(pod.metadata.uid)!)) await this.remove(pod);
+    }
+    await this.settle();
+  }
+
+  private async tend(pod: Manifest): Promise<void> {
+    if (pod.metadata.deletionTimestamp) return this.remove(pod);
+    const running = this.byUid.get(pod.metadata.uid);
+    if (!running) return this.run(pod);
+    running.assertRunning();
+    if (isReady(pod) || !(await running.answersProbe())) return;
+    await this.setStatus(pod, { conditions: [{ type: 'Ready', status: 'True' }] });
+  }
+
+  private async run(pod: Manifest): Promise<void> {
+    const { api } = this.cluster;
+    const binding = { apiVersion: 'v1', kind: 'Binding', metadata: { name: pod.metadata.name }, target: { name: NODE_NAME } };
+    await api.request('POST', `${await api.pathOf(pod)}/binding`, binding);
+    const running = new RunningPod(await api.get(pod));
+    this.byUid.set(pod.metadata.uid, running);
+    const { address } = running.network;
+    await this.setStatus(pod, { phase: 'Running', podIP: address, podIPs: [{ ip: address }] });
+    await running.start(this.cluster, this.istioEnv);
+  }
+
+  private async remove(pod: Manifest): Promise<void> {
+    this.byUid.get(pod.metadata.uid)?.stop();
+    this.byUid.delete(pod.metadata.uid);
+    await this.cluster.api.delete(pod);
+  }
+
+  private async setStatus(object: ObjectRef, status: object): Promise<void> {
+    const { api } = this.cluster;
+    await api.request('PATCH', `${await api.pathOf(object)}/status`, { status }, 'application/merge-patch+json');
+  }
+}

@@ -1,0 +1,72 @@
+import * as fs from 'fs';
+import * as os from 'os';
+import { isDeepStrictEqual } from 'util';
+import { Installer } from './installer';
+import { ISSUER_HOST, Issuer } from './issuer';
+import { Istiod } from './istiod';
+import { Kubelet, NODE_NAME } from './kubelet';
+import { NODE_ADDRESS, SERVICE_RANGE, setUpNode, writeHosts } from './network';
+import { Sending, Traffic } from './traffic';
+import { Exchange, Results } from '../../../recordings/mesh';
+import { Manifest } from '../../api';
+import { Cluster } from '../../cluster';
+
+export interface Trial {
+  readonly manifests: Manifest[];
+  readonly sendings: Sending[];
+}
+
+const CONTROLLERS = ['deployment', 'replicaset', 'endpointslice', 'serviceaccount', 'root-ca-cert-publisher', 'garbagecollector'];
+
+const MAX_ROUNDS = 6;
+
+/** Unless they are 0, kube-proxy tunes connection tracking for the whole machine. */
+const NO_CONNTRACK_TUNING = ['max-per-core', 'tcp-timeout-established', 'tcp-timeout-close-wait'].map((flag) => `--conntrack-${flag}=0`);
+
+export class Lab {
+  static async start(): Promise<Lab> {
+    // Istio's programs run under a user of their own, and work below this folder.
+    fs.chmodSync(os.tmpdir(), 0o755);
+    setUpNode();
+    writeHosts({ [ISSUER_HOST]: NODE_ADDRESS });
+    const issuer = await Issuer.start();
+    const cluster = await new Cluster().start({
+      controllers: CONTROLLERS,
+      podNetwork: { nodeAddress: NODE_ADDRESS, serviceRange: SERVICE_RANGE },
+      apiServerFlags: ['--enable-aggregator-routing=true'],
+    });
+    const kubelet = await Kubelet.start(cluster, { SSL_CERT_FILE: issuer.certificateFile });
+    cluster.launch(
+      'kube-proxy',
+      [`--kubeconfig=${cluster.kubeconfig}`, `--hostname-override=${NODE_NAME}`, '--iptables-min-sync-period=0s', ...NO_CONNTRACK_TUNING],
+      { PATH: process.env.PATH! },
+    );
+    const istiod = new Istiod(cluster, kubelet);
+    return new Lab(new Installer(cluster, kubelet, istiod), istiod, new Traffic(cluster, kubelet, issuer));
+  }
+
+  private constructor(
+    private readonly installer: Installer,
+    private readonly istiod: Istiod,
+    private readonly traffic: Traffic,
+  ) {}
+
+  /**
+   * An open connection serves one more request under the old configuration, even after its proxy has taken the new one. So the
+   * requests are sent in rounds, until two give the same outcomes with no push between them.
+   */
+  async run({ manifests, sendings }: Trial): Promise<Results> {
+    const refused = await this.installer.install(manifests);
+    await this.istiod.pushAfresh();
+    let previous: { pushes: string; exchanges: Exchange[] } | undefined;
+    let unsteady: Exchange[] = [];
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const pushes = await this.istiod.waitUntilQuiet();
+      const exchanges = await this.traffic.sendAll(sendings);
+      if (isDeepStrictEqual(previous, { pushes, exchanges })) return { refused, exchanges };
+      unsteady = exchanges.filter((exchange, index) => !isDeepStrictEqual(exchange, previous?.exchanges[index]));
+      previous = { pushes, exchanges };
+    }
+    throw new Error(`the outcomes still change after ${MAX_ROUNDS} rounds: ${JSON.stringify(unsteady)}`);
+  }
+}

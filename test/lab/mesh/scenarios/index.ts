@@ -1,0 +1,27 @@
+import { CALLS } from './calls';
+import { DESTINATION_RULES } from './destination-rules';
+import { ENTRYPOINTS, README } from './entrypoints';
+import { JWTS } from './jwt';
+import { PEER_AUTHENTICATIONS } from './peer-authentication';
+import { EXCLUDED_PORTS, TCP_PORTS } from './ports';
+import { REQUESTS } from './requests';
+import { ROUTES } from './routes';
+import { Scenario } from './scenario';
+import { SEEDED } from './seeded';
+import { TRUST_DOMAINS } from './trust-domain';
+
+/** No outcome depends on the order. Those that replace pods come last, which saves time. */
+export const SCENARIOS: Scenario[] = [
+  ...ENTRYPOINTS,
+  ...ROUTES,
+  ...JWTS,
+  ...REQUESTS,
+  ...DESTINATION_RULES,
+  ...PEER_AUTHENTICATIONS,
+  ...TCP_PORTS,
+  ...CALLS,
+  ...SEEDED,
+  ...EXCLUDED_PORTS,
+  ...TRUST_DOMAINS,
+  README,
+];

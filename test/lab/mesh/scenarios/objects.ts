@@ -1,0 +1,51 @@
+// Short ways to write the plain objects of a scenario. An object is named as `namespace/name`.
+import { HOST } from './platform';
+import { Manifest } from '../../api';
+
+function kindOf(apiVersion: string, kind: string) {
+  return (id: string, spec: object): Manifest => {
+    const [namespace, name] = id.split('/');
+    return { apiVersion, kind, metadata: { name, namespace }, spec };
+  };
+}
+
+export const service = kindOf('v1', 'Service');
+export const gateway = kindOf('networking.istio.io/v1', 'Gateway');
+export const virtualService = kindOf('networking.istio.io/v1', 'VirtualService');
+export const destinationRule = kindOf('networking.istio.io/v1', 'DestinationRule');
+export const authorizationPolicy = kindOf('security.istio.io/v1', 'AuthorizationPolicy');
+export const peerAuthentication = kindOf('security.istio.io/v1', 'PeerAuthentication');
+export const requestAuthentication = kindOf('security.istio.io/v1', 'RequestAuthentication');
+
+export const selecting = (app: string) => ({ selector: { matchLabels: { app } } });
+
+export function hostOf(id: string): string {
+  const [namespace, name] = id.split('/');
+  return `${name}.${namespace}.svc.cluster.local`;
+}
+
+/** The `route` of a VirtualService's rule, to one port of a Service. */
+export function to(id: string, port = 80, subset?: string) {
+  return { route: [{ destination: { host: hostOf(id), subset, port: { number: port } } }] };
+}
+
+const GATEWAY_PODS = { istio: 'ingressgateway' };
+
+/** Opens the gateway to every host, behind a load balancer that passes bytes on. An ALB might change the requests. */
+export const EDGE = [
+  service('istio-ingress/edge', {
+    type: 'LoadBalancer',
+    loadBalancerSourceRanges: ['10.0.0.0/8'],
+    selector: GATEWAY_PODS,
+    ports: [{ name: 'http', port: 80 }],
+  }),
+  gateway('istio-ingress/edge', {
+    selector: GATEWAY_PODS,
+    servers: [{ port: { number: 80, name: 'http', protocol: 'HTTP' }, hosts: ['*'] }],
+  }),
+];
+
+/** A VirtualService on `EDGE`. */
+export function edgeRoutes(http: object[], host = HOST, id = 'production/routes'): Manifest {
+  return virtualService(id, { gateways: ['istio-ingress/edge'], hosts: [host], http });
+}
