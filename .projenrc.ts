@@ -85,6 +85,7 @@ project.deps.removeDependency('ts-node');
 project.eslint!.allowDefaultProjectFiles('projenrc/prepare.mjs');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.gitattributes.addAttributes('/imports/**', 'linguist-generated');
+project.gitattributes.addAttributes('*.generated.ts', 'linguist-generated');
 // jsii-pacmak would otherwise write an .npmignore; `files` decides what is packed.
 project.gitignore.exclude('/.npmignore');
 

@@ -21,6 +21,7 @@ export function defineTasks(project: awscdk.AwsCdkConstructLibrary): void {
   project.compileTask.exec('node -e "fs.chmodSync(\'lib/cli/main.js\', 0o755)"');
   project.compileTask.exec('node projenrc/prepare.mjs --stamp compile');
   project.setScript('prepare', 'node projenrc/prepare.mjs');
+  project.tasks.tryFind('package:python')!.reset('tsx projenrc/package-python.ts');
   for (const name of ['package:js', 'package:python']) project.tasks.tryFind(name)!.prependExec('npm run prepare');
 
   project.addTask('compat', {
@@ -34,6 +35,12 @@ export function defineTasks(project: awscdk.AwsCdkConstructLibrary): void {
     exec: 'tsx projenrc/import-crds.ts',
     env: { CDK8S_CHECK_UPGRADE: 'false' },
   });
+  // The table is made from a compile and is part of the source, so lib/ is compiled again if the table changed.
+  const structs = project.addTask('structs', {
+    description: 'Regenerate the table of structs from the jsii assembly, and bring lib/ up to date',
+    steps: [{ exec: 'npm run prepare' }, { exec: 'tsx projenrc/generate-structs.ts' }, { exec: 'npm run prepare' }],
+  });
+  project.tasks.tryFind('docgen')!.prependSpawn(structs);
   project.tasks.tryFind('docgen')!.exec('tsx --tsconfig test/tsconfig.json projenrc/generate-docs.ts');
 
   project.addTask('synth', {

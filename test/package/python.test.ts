@@ -52,8 +52,8 @@ describe('the examples', () => {
     expect([...new Set(imports)].sort()).toEqual([...SUBMODULES].sort());
   });
 
-  test('they pass ruff and mypy, and the test cases pass ruff', async () => {
-    const cases = ['--config', 'pyproject.toml', path.join(__dirname, 'python')];
+  test('they pass ruff and mypy, and the other Python files pass ruff', async () => {
+    const cases = ['--config', 'pyproject.toml', path.join(__dirname, 'python'), path.join(ROOT, 'projenrc', 'python')];
     for (const [program, ...args] of [
       ['ruff', 'check', '.'],
       ['ruff', 'check', '--no-cache', '--ignore', 'ANN', ...cases],
@@ -132,6 +132,7 @@ describe('across the jsii boundary', () => {
       /^RuntimeError: 2 problems:\n {2}\[platform\/agent\] releaseName "Agent" .*\n {2}\[platform\/agent\] retries -1 .*$/,
     ],
     ['object_in_values', /values\.limits is an object whose fields jsii does not pass on; convert it[^]*values\.args\[1\]/],
+    ['route_with_unknown_key', /^TypeError: routes\[0\]\.retries has the unknown key 'timeot'; use the arguments of k8s\.\w+$/],
     ['object_in_policy', /policyStatements\[0\] .* holds an object whose fields jsii does not pass on/],
     ['guardrail_broken', /\[platform\/settings\/Resource\] ConfigMap default\/settings breaks a guardrail .*; name the team \(owned\)$/],
     ['gateway_with_attribute', /give it serviceAccountName \(in Python, each as a @property\)$/],
@@ -149,6 +150,11 @@ describe('across the jsii boundary', () => {
       snake_case: { ratio: 0.5, whole: 2, on: true, empty: {}, list: ['é', 1] },
       image: { tag: '1.2' },
     });
+  });
+
+  test.each(['route_in_snake_case', 'route_in_camel_case'])('a dict in a list of structs does what the class does: %s', (name) => {
+    expect(JSON.stringify(objectIn(name, 'VirtualService').spec.http[0])).toMatch(/x_a.*\/admin.*"perTryTimeout":"3s"/);
+    expect(resultOf(name)).toBe(resultOf('route_as_class'));
   });
 
   test('a resolver written in Python is called', () => {

@@ -46,7 +46,7 @@ def add_release(chart, **props):
     )
 
 
-def add_entrypoint(chart, mesh):
+def add_entrypoint(chart, mesh, **props):
     k8s.AlbMeshedHttpEntrypoint(
         chart,
         "shop",
@@ -54,6 +54,7 @@ def add_entrypoint(chart, mesh):
         host="shop.example.com",
         service_ref=k8s.ServiceRef(namespace="production", name="shop", port=80),
         workload_selector={"app": "shop"},
+        **props,
     )
 
 
@@ -300,6 +301,37 @@ def failing_modules():
         ],
         metadata_hop_limit=0,
     )
+
+
+def with_route(route):
+    app, chart = new_chart()
+    mesh = k8s.IstioFoundation(chart, "mesh", version="1.30.3")
+    k8s.HardenedNamespace(chart, "production", mesh=mesh)
+    add_entrypoint(chart, mesh, routes=[route])
+    return app.synth_yaml()
+
+
+@case
+def route_as_class():
+    retries = {"attempts": 2, "per_try_timeout": cdk8s.Duration.seconds(3)}
+    return with_route(k8s.RouteOptions(path_prefix="/admin", headers={"x_a": "b"}, retries=retries))
+
+
+@case
+def route_in_snake_case():
+    retries = {"attempts": 2, "per_try_timeout": cdk8s.Duration.seconds(3)}
+    return with_route({"path_prefix": "/admin", "headers": {"x_a": "b"}, "retries": retries})
+
+
+@case
+def route_in_camel_case():
+    retries = {"attempts": 2, "perTryTimeout": cdk8s.Duration.seconds(3)}
+    return with_route({"pathPrefix": "/admin", "headers": {"x_a": "b"}, "retries": retries})
+
+
+@case
+def route_with_unknown_key():
+    return with_route({"path_prefix": "/admin", "retries": {"attempts": 2, "timeot": 3}})
 
 
 @case
