@@ -27,8 +27,24 @@ export function problemsError(problems: readonly string[]): Error {
   return new Error(problems.length === 1 ? problems[0] : `${problems.length} problems:\n${problems.map((line) => `  ${line}`).join('\n')}`);
 }
 
+/** A member that is no prop, but is nearly the prop `meant`. */
+interface Misspelling {
+  readonly message: string;
+  readonly meant?: string;
+}
+
+/** Those of the latest call at each place. They wait for synth, which a constructor that misses the prop never reaches. */
+const misspellings = new Map<string, Misspelling[]>();
+
 /** Collects everything that is wrong with one construct's props, so that a user mends it all in one go. */
 export class Problems {
+  /** Has an error from `where` that names a prop also say that the prop was misspelt. */
+  public static noteMisspellings(where: string, noted: readonly Misspelling[]): void {
+    const known = noted.filter(({ meant }) => meant);
+    if (known.length > 0) misspellings.set(where, known);
+    else misspellings.delete(where);
+  }
+
   private readonly messages: string[] = [];
 
   /** @param where the construct path, or the name of the function that was called */
@@ -75,19 +91,16 @@ export class Problems {
     }
   }
 
-  /** Refuses the members that are not listed. Without a compiler, a misspelt one would be dropped. `prefix` leads to the object. */
-  public unknown(prefix: string, props: object, members: readonly string[]): void {
-    for (const [member, value] of Object.entries(props)) {
-      if (value != null && !members.includes(member)) this.add(`${prefix}${member} is unknown; use ${members.join(', ')}`);
-    }
-  }
-
   /** The problems as a construct validation returns them, without the path. */
   public list(): string[] {
     return [...this.messages];
   }
 
   public throwIfAny(): void {
-    if (this.messages.length > 0) throw problemsError(this.messages.map((message) => `[${this.where}] ${message}`));
+    if (this.messages.length === 0) return;
+    const words = new Set(this.messages.flatMap((message) => message.split(/\W+/)));
+    const causes = (misspellings.get(this.where) ?? []).filter(({ meant }) => words.has(meant!));
+    const messages = new Set([...this.messages, ...causes.map(({ message }) => message)]);
+    throw problemsError([...messages].map((message) => `[${this.where}] ${message}`));
   }
 }

@@ -141,7 +141,7 @@ function judge(root: IConstruct, platform: Platform, all: readonly RuleFinding[]
     id,
     message,
     isError,
-    line: `[${scope.node.path}] ${message} (${id})`,
+    line: `[${scope.node.path || 'app'}] ${message} (${id})`,
   }));
   return { findings, silenced, unknowns: all.length - judged.length };
 }
