@@ -10,6 +10,7 @@ import { dnsSubdomain, nameFromPropOrId } from '../common/names';
 import { Data, isForeignObject, isPlainObject } from '../common/objects';
 import { Format, Problems } from '../common/problems';
 import { emit } from '../k8s/core';
+import { checkSpelling } from '../k8s/core/props';
 
 const RESERVED_AFFIX = /^(xn--|sthree-|amzn-s3-demo-)|(-s3alias|--ol-s3|\.mrap|--x-s3|--table-s3|-an)$/;
 const MAX_POLICY_BYTES = 20 * 1024;
@@ -63,6 +64,7 @@ export class Bucket extends Construct {
 
   constructor(scope: Construct, id: string, props: BucketProps) {
     super(scope, id);
+    checkSpelling(this, 'ack.BucketProps', props);
     const problems = new Problems(this.node.path);
     this.bucketName = nameFromPropOrId(problems, 'bucketName', props.bucketName, id, bucketName);
     this.region = props.region;

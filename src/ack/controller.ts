@@ -8,6 +8,7 @@ import { dnsLabel, dnsSubdomain, releaseName } from '../common/names';
 import { Format, Problems } from '../common/problems';
 import { exactVersion } from '../common/versions';
 import { appState, checkResolved } from '../k8s/core';
+import { checkSpelling } from '../k8s/core/props';
 import { finalChecksOf, Warning } from '../k8s/core/warnings';
 import { HardenedHelmRelease } from '../k8s/helm/release';
 import { checkRepository } from '../k8s/helm/release-checks';
@@ -49,6 +50,7 @@ export class Controller extends Construct {
 
   constructor(scope: Construct, id: string, props: ControllerProps) {
     super(scope, id);
+    checkSpelling(this, 'ack.ControllerProps', props);
     const problems = new Problems(this.node.path);
     const name = props.name ?? `ack-${props.service}-controller`;
     this.namespace = props.namespace ?? SHARED_NAMESPACE;

@@ -11,6 +11,7 @@ import { isLater, StageName } from '../checks/stages';
 import { nameFromPropOrId } from '../common/names';
 import { Problems } from '../common/problems';
 import { emit } from '../k8s/core';
+import { checkOptionSpelling, checkSpelling } from '../k8s/core/props';
 import { ASSIGNED_STAGE, DEFAULT_STAGE } from '../k8s/core/settings';
 
 /** The last stage before that of other queues, so controllers and their settings are in place. A stored format: a move would prune. */
@@ -31,6 +32,7 @@ export class Queue extends Construct {
 
   constructor(scope: Construct, id: string, props: QueueProps) {
     super(scope, id);
+    checkSpelling(this, 'ack.QueueProps', props);
     const problems = new Problems(this.node.path);
     this.queueName = nameFromPropOrId(problems, 'queueName', props.queueName, id, queueName(props.fifo));
     const legalName = problems.list().length === 0 ? this.queueName : undefined;
@@ -70,6 +72,7 @@ export class Queue extends Construct {
    * @returns the ScaledObject, for patches
    */
   public scale(deployment: kplus.Deployment, options: QueueScalingOptions): ApiObject {
+    checkOptionSpelling(this, 'ack.QueueScalingOptions', options);
     return scaleOnQueue(this, deployment, options);
   }
 }

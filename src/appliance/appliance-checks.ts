@@ -7,6 +7,7 @@ import { otherEnvironment } from './placement';
 import { composePlan, Plan } from './plan/compose';
 import { deviceName, having, known } from './plan/formats';
 import { GroupContext } from './plan/module';
+import { bindingFor } from './plan/module-spelling';
 import { PLAN_MEMBERS } from './plan/plan-checks';
 import { imageProblem, managedPolicyProblem, worldProblem } from './rules';
 import { boolean, integer, matching, struct } from '../common/formats';
@@ -58,12 +59,13 @@ export function checkAppliance(scope: Construct, problems: Problems, props: Appl
     }
   }
   const deviceNames = checkDevices(problems, props, otherDevices);
-  const plan = composePlan(problems, props, {
+  const context = {
     architecture: architecture ?? ec2.InstanceArchitecture.X86_64,
     deviceNames,
     group,
     associatePublicIpAddress: props.associatePublicIpAddress,
-  });
+  };
+  const plan = bindingFor(scope, () => composePlan(problems, props, context));
   checkSecurityGroups(scope, problems, props, plan);
   checkConnections(scope, problems, plan, props.openToWorld);
   for (const { name, timeout } of [...plan.setupSteps, ...plan.inServiceSteps, ...plan.readyChecks, ...plan.afterReadySteps]) {

@@ -7,6 +7,7 @@ import { takesRules, warnIfImmutable } from './network/security-groups';
 import { areDifferentVpcs, otherEnvironment, zonesOutside } from './placement';
 import { having, known, seconds } from './plan/formats';
 import { isWorld } from './rules';
+import { checkOptionSpelling, checkSpelling } from '../aws/core/props';
 import { boolean, port as portNumber, struct } from '../common/formats';
 import { Format, Problems } from '../common/problems';
 
@@ -28,6 +29,7 @@ export class Front extends Construct implements ec2.IConnectable {
 
   constructor(scope: Construct, id: string, props: FrontProps) {
     super(scope, id);
+    checkSpelling(this, 'appliance.FrontProps', props);
     const problems = new Problems(this.node.path);
     problems.require('vpc', props.vpc, having('selectSubnets', 'a VPC'));
     if (props.loadBalancer) problems.ignored({ vpcSubnets: props.vpcSubnets }, 'loadBalancer has its subnets');
@@ -55,6 +57,7 @@ export class Front extends Construct implements ec2.IConnectable {
 
   /** Forwards one port to an appliance, and opens the way from the clients to it. */
   public addListener(options: FrontListenerOptions): elbv2.NetworkListener {
+    checkOptionSpelling(this, 'appliance.FrontListenerOptions', options);
     this.checkListener(options);
     const { port, appliance, allowFrom, targetPort = port, healthCheck, idleTimeout } = options;
     this.owners.set(port, appliance.node.path);

@@ -21,6 +21,7 @@ import { knownSubnets } from './placement';
 import { GroupContext } from './plan/module';
 import { cfnOf, logicalIdOf, referencesIn, rendered, resourcesOf } from './template';
 import { admitAutoScaling } from './volume-keys';
+import { checkOptionSpelling, checkSpelling } from '../aws/core/props';
 import { warn } from '../aws/core/warn';
 import { Problems } from '../common/problems';
 
@@ -44,6 +45,7 @@ export class GroupAppliance extends Construct implements IAppliance {
 
   constructor(scope: Construct, id: string, props: GroupApplianceProps) {
     super(scope, id);
+    checkSpelling(this, 'appliance.GroupApplianceProps', props);
     const problems = new Problems(this.node.path);
     const deployed = props.adopt && readDeployed(problems, props.adopt, { hasOwnSecurityGroup: !props.securityGroups });
     const adopted = deployed && adoptedSettings(problems, deployed, props);
@@ -115,6 +117,7 @@ export class GroupAppliance extends Construct implements IAppliance {
   }
 
   private metricIn(namespace: string, metricName: string, statistic: string, options?: cloudwatch.MetricOptions): cloudwatch.Metric {
+    checkOptionSpelling(this, 'aws-cdk-lib.aws_cloudwatch.MetricOptions', options);
     const dimensionsMap = { AutoScalingGroupName: this.autoScalingGroup.autoScalingGroupName };
     return new cloudwatch.Metric({ namespace, metricName, statistic, dimensionsMap }).with(options ?? {}).attachTo(this);
   }

@@ -15,6 +15,7 @@ import { knownSubnets } from './placement';
 import { checkSingle } from './single-checks';
 import { DataVolumeOptions, ITaggedInstance, SingleApplianceProps } from './single-props';
 import { cfnOf } from './template';
+import { checkOptionSpelling, checkSpelling } from '../aws/core/props';
 import { Problems, show } from '../common/problems';
 
 const DEFAULT_DATA_DEVICE = '/dev/sdf';
@@ -53,6 +54,7 @@ export class SingleAppliance extends Construct implements IAppliance, ITaggedIns
 
   constructor(scope: Construct, id: string, props: SingleApplianceProps) {
     super(scope, id);
+    checkSpelling(this, 'appliance.SingleApplianceProps', props);
     const problems = new Problems(this.node.path);
     const dataDevice = props.dataVolume && (props.dataVolume.deviceName ?? DEFAULT_DATA_DEVICE);
     checkSingle(problems, props);
@@ -121,6 +123,7 @@ export class SingleAppliance extends Construct implements IAppliance, ITaggedIns
 
   /** A metric of the instance in `AWS/EC2`. A stopped instance has none. */
   public metric(metricName: string, options?: cloudwatch.MetricOptions): cloudwatch.Metric {
+    checkOptionSpelling(this, 'aws-cdk-lib.aws_cloudwatch.MetricOptions', options);
     return new cloudwatch.Metric({ namespace: 'AWS/EC2', metricName, dimensionsMap: { InstanceId: this.instanceId } })
       .with(options ?? {})
       .attachTo(this);
@@ -133,6 +136,7 @@ export class SingleAppliance extends Construct implements IAppliance, ITaggedIns
 
   /** 1 if the instance failed one of EC2's status checks in the period. */
   public metricStatusCheckFailed(options?: cloudwatch.MetricOptions): cloudwatch.Metric {
+    checkOptionSpelling(this, 'aws-cdk-lib.aws_cloudwatch.MetricOptions', options);
     return this.metric('StatusCheckFailed', { statistic: cloudwatch.Stats.MAXIMUM, ...options });
   }
 

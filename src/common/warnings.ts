@@ -24,12 +24,16 @@ export const CDK8S_WARNINGS = {
   'istio-guards-unavailable': 'The cluster is too old for the admission guards.',
   'istio-kubernetes-skew': 'This Istio does not support this Kubernetes.',
   'istio-repository-retired': 'Istio no longer publishes to that repository.',
+  'malformed-prop':
+    '**Error.** A prop that takes an object or a list has something else, as in `quota: true`. For `false` it is a warning.',
+  'misspelt-prop': '**Error.** A member differs from an unset prop only by case, underscores, one letter or a swap of two.',
   'prop-not-honoured': 'The delivery cannot do what a prop asks. It is an error if the release would be installed wrongly.',
   'quota-without-defaults': 'A quota would refuse containers that set no resources.',
   'slow-try-not-retried': "A route's `retryOn` does not cover a try that exceeds `perTryTimeout`.",
   'staged-too-early': "**Error.** A rendered chart's workload needs an object of a later stage.",
   'timeout-exceeds-idle': "A route's timeout is longer than the load balancer waits.",
   'unknown-annotation': 'The load balancer controller does not know an annotation.',
+  'unknown-prop': "A nested object, or a method's options, has a member that is not a prop.",
   'untested-version': 'This version of a chart was never rendered with Keelson.',
 } as const;
 
@@ -43,11 +47,15 @@ export const AWS_WARNINGS = {
   'hook-continues': "A launch hook's default result is `CONTINUE`.",
   'immutable-security-group': "An appliance's security groups take no rules, so a front or a wake proxy is not admitted.",
   'imported-volume-key': "A group's volume has a key whose policy Keelson cannot write. It must admit Auto Scaling's service-linked role.",
+  'malformed-prop':
+    '**Error.** A prop that takes an object or a list has something else, as in `quota: true`. For `false` it is a warning.',
+  'misspelt-prop': '**Error.** A member differs from an unset prop only by case, underscores, one letter or a swap of two.',
   'no-public-address': 'An appliance is in a public subnet without a public address, so it has no route to AWS.',
   'secret-in-other-environment': 'A synced secret is in another account or region, so only the schedule sees it change.',
   'single-private-subnet': 'Only one private subnet is tagged, and an ALB needs two zones.',
   'single-public-subnet': 'Only one public subnet is tagged, and an ALB needs two zones.',
   'unknown-github-permission': 'Keelson does not know a permission. Its name follows the id, after a colon.',
+  'unknown-prop': "A nested object, or a method's options, has a member that is not a prop.",
 } as const;
 
 export type Cdk8sWarningId = keyof typeof CDK8S_WARNINGS;

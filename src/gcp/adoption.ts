@@ -10,6 +10,7 @@ import { dnsLabel } from '../common/names';
 import { Data, isPlainObject } from '../common/objects';
 import { Problems, show } from '../common/problems';
 import { emitDisguised } from '../k8s/core/emit';
+import { checkSpelling } from '../k8s/core/props';
 import { disguise } from '../k8s/core/verbatim';
 
 const PROJECT = `${CNRM}/project-id`;
@@ -28,6 +29,7 @@ export class AdoptedResources extends Construct {
 
   constructor(scope: Construct, id: string, props: AdoptedResourcesProps) {
     super(scope, id);
+    checkSpelling(this, 'gcp.AdoptedResourcesProps', props);
     const problems = new Problems(this.node.path);
     problems.require(
       'path',

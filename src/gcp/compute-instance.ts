@@ -7,6 +7,7 @@ import { checkRoles, grantRoles } from './roles';
 import { CNRM, computeName, Site, zone } from './site';
 import { boolean, matching, text } from '../common/formats';
 import { Format, Problems } from '../common/problems';
+import { checkSpelling } from '../k8s/core/props';
 
 const OS_LOGIN = { 'enable-oslogin': 'TRUE', 'block-project-ssh-keys': 'TRUE' };
 const SUBNETWORK = /^projects\/[\w.:-]+\/regions\/([a-z0-9-]+)\/subnetworks\/[a-z][-a-z0-9]*$/;
@@ -23,6 +24,7 @@ export class ComputeInstance extends Construct {
 
   constructor(scope: Construct, id: string, props: ComputeInstanceProps) {
     super(scope, id);
+    checkSpelling(this, 'gcp.ComputeInstanceProps', props);
     const problems = new Problems(this.node.path);
     const site = new Site(this, props, problems, computeName());
     check(problems, props);

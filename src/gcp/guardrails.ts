@@ -10,6 +10,7 @@ import { Guardrail } from '../guardrails/guardrail';
 import { GuardedKind, GuardrailOptions } from '../guardrails/guardrail-props';
 import { requireList } from '../guardrails/operands';
 import { checkFirst } from '../guardrails/ready-made/arguments';
+import { checkSpellingFirst } from '../k8s/core/props';
 
 const datasetId = matching(/^\w+$/, 'a dataset id: use letters, digits and "_", without the project', 1024);
 const source = matching(
@@ -25,6 +26,7 @@ const ofKind = (kind: string, ...conditions: Condition[]): Condition =>
 /** Every BigQuery dataset has an allowed id, and tables and jobs touch only those datasets and read only allowed sources. */
 export class AllowedDatasets extends Guardrail {
   constructor(scope: Construct, id: string, props: AllowedDatasetsProps) {
+    checkSpellingFirst(scope, id, 'gcp.AllowedDatasetsProps', props);
     checkFirst(scope, id, (problems) => {
       requireList(problems, 'datasets', props?.datasets, datasetId);
       problems.checkEach('sources', props?.sources, source);
@@ -93,6 +95,7 @@ function onlyAllowedData({ datasets, sources = [], allowQueries, namespaces, exc
 /** No ComputeInstance or ComputeInstanceTemplate has an external address, of IPv4 or IPv6. */
 export class NoPublicAddress extends Guardrail {
   constructor(scope: Construct, id: string, props: GuardrailOptions = {}) {
+    checkSpellingFirst(scope, id, 'guardrails.GuardrailOptions', props);
     const none = (list: string): Condition => Condition.ifPresent(Field.element(list), Condition.empty(Field.element(list)));
     super(scope, id, {
       ...props,
@@ -110,6 +113,7 @@ export class NoPublicAddress extends Guardrail {
 /** Every GKE cluster has private nodes, and no node pool opts out. */
 export class PrivateClustersOnly extends Guardrail {
   constructor(scope: Construct, id: string, props: GuardrailOptions = {}) {
+    checkSpellingFirst(scope, id, 'guardrails.GuardrailOptions', props);
     const ofPool = spec('networkConfig.enablePrivateNodes');
     super(scope, id, {
       ...props,

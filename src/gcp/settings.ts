@@ -7,6 +7,7 @@ import { boolean, matching, struct } from '../common/formats';
 import { dnsLabel } from '../common/names';
 import { Problems } from '../common/problems';
 import { appState, emit, Stage, Staging } from '../k8s/core';
+import { checkSpelling } from '../k8s/core/props';
 import { finalChecksOf, Warning } from '../k8s/core/warnings';
 
 const accountEmail = matching(
@@ -18,6 +19,7 @@ const accountEmail = matching(
 export class ConfigConnectorSettings extends Construct {
   constructor(scope: Construct, id: string, props: ConfigConnectorSettingsProps) {
     super(scope, id);
+    checkSpelling(this, 'gcp.ConfigConnectorSettingsProps', props);
     const { googleServiceAccount, namespaces, paused } = props;
     const problems = new Problems(this.node.path);
     if ((googleServiceAccount == null) === (namespaces == null)) {

@@ -6,6 +6,7 @@ import { KubernetesServiceAccountRef, WorkloadIdentityBindingProps } from './wor
 import { workloadPoolOf } from './workload-pool';
 import { dnsLabel, dnsSubdomain } from '../common/names';
 import { Problems, show } from '../common/problems';
+import { checkSpelling } from '../k8s/core/props';
 
 const ANNOTATION = 'iam.gke.io/gcp-service-account';
 
@@ -19,6 +20,7 @@ export class WorkloadIdentityBinding extends Construct {
 
   constructor(scope: Construct, id: string, props: WorkloadIdentityBindingProps) {
     super(scope, id);
+    checkSpelling(this, 'gcp.WorkloadIdentityBindingProps', props);
     const problems = new Problems(this.node.path);
     const site = new Site(this, props, problems, accountId);
     const subject = subjectOf(problems, props);

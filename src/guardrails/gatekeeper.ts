@@ -7,6 +7,7 @@ import { Data } from '../common/objects';
 import { Problems } from '../common/problems';
 import { exactVersion } from '../common/versions';
 import { acknowledge, appState } from '../k8s/core';
+import { checkSpelling } from '../k8s/core/props';
 import { HardenedHelmRelease } from '../k8s/helm/release';
 import { checkRepository } from '../k8s/helm/release-checks';
 import { IgnoredDrift } from '../k8s/helm/release-props';
@@ -38,6 +39,7 @@ export class Gatekeeper extends Construct {
 
   constructor(scope: Construct, id: string, props: GatekeeperProps) {
     super(scope, id);
+    checkSpelling(this, 'guardrails.GatekeeperProps', props);
     const problems = new Problems(this.node.path);
     const installed = appState<{ at?: string }>(this, 'gatekeeper', () => ({}));
     if (installed.at) problems.add(`the app already has a Gatekeeper, at [${installed.at}]; a cluster runs one, so remove either`);

@@ -10,6 +10,7 @@ import { guardrailRule, Policy } from '../checks/guardrail/rule';
 import { CRD } from '../checks/kinds';
 import { Platform } from '../checks/platform';
 import { ownObjectsOf } from '../k8s/core/own-objects';
+import { checkSpelling } from '../k8s/core/props';
 import { appRulesOf, finalChecksOf, Warning } from '../k8s/core/warnings';
 
 /** A rule that is stated once, and enforced on the whole app at synth and by admission in the cluster. */
@@ -19,6 +20,7 @@ export class Guardrail extends Construct {
 
   constructor(scope: Construct, id: string, props: GuardrailProps) {
     super(scope, id);
+    checkSpelling(this, 'guardrails.GuardrailProps', props);
     this.name = checkGuardrail(this, props);
 
     const only = props.namespaces && [...new Set(props.namespaces)];

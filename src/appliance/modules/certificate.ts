@@ -6,6 +6,7 @@ import { Problems } from '../../common/problems';
 import { BootPlan, BootUnit, UnitStart } from '../plan/boot-plan';
 import { fileOwner, known, parameterName, stepName } from '../plan/formats';
 import { GroupContext, IApplianceModule, ModuleContext } from '../plan/module';
+import { checkModuleSpelling } from '../plan/module-spelling';
 import { parameterStatements } from '../plan/policy';
 import { command, SCRIPT_FOLDER } from '../plan/shell';
 import { execLine, unitFile } from '../plan/unit-file';
@@ -93,6 +94,7 @@ export class CertificateModule implements IApplianceModule {
   }
 
   public bind(context: ModuleContext): BootPlan {
+    checkModuleSpelling('CertificateModule', this.props, context);
     const { group } = context;
     this.check(group);
     const { certificateParameterName, keyParameterName, caParameterName, encryptionKey, owner, rotate } = this.props;

@@ -7,6 +7,7 @@ import { Problems } from '../../common/problems';
 import { BootPlan, UnitStart } from '../plan/boot-plan';
 import { parameterName, seconds } from '../plan/formats';
 import { IApplianceModule, ModuleContext } from '../plan/module';
+import { checkModuleSpelling } from '../plan/module-spelling';
 import { unitFile } from '../plan/unit-file';
 
 /** Properties for `CloudflareTunnelModule`. */
@@ -53,6 +54,7 @@ export class CloudflareTunnelModule implements IApplianceModule {
   constructor(private readonly props: CloudflareTunnelModuleProps) {}
 
   public bind(context: ModuleContext): BootPlan {
+    checkModuleSpelling('CloudflareTunnelModule', this.props, context);
     const { architecture } = context;
     const { cloudflared, tokenParameterName, encryptionKey, metricsPort, connectTimeout } = this.props;
     const problems = new Problems('CloudflareTunnelModule');

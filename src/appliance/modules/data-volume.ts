@@ -5,6 +5,7 @@ import { Format, Problems, show } from '../../common/problems';
 import { BootPlan, UnitStart } from '../plan/boot-plan';
 import { absolutePath, deviceName, fileOwner, known, seconds } from '../plan/formats';
 import { IApplianceModule, ModuleContext } from '../plan/module';
+import { checkModuleSpelling } from '../plan/module-spelling';
 import { execLine, unitFile } from '../plan/unit-file';
 
 /** What a blank volume is formatted with. */
@@ -76,6 +77,7 @@ export class DataVolumeModule implements IApplianceModule {
   constructor(private readonly props: DataVolumeModuleProps) {}
 
   public bind(context: ModuleContext): BootPlan {
+    checkModuleSpelling('DataVolumeModule', this.props, context);
     const { props } = this;
     const device = props.deviceName ?? '/dev/sdf';
     const problems = new Problems('DataVolumeModule');

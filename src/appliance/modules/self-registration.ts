@@ -8,6 +8,7 @@ import { Format, Problems, show } from '../../common/problems';
 import { BootPlan } from '../plan/boot-plan';
 import { having, known, seconds } from '../plan/formats';
 import { IApplianceModule, ModuleContext } from '../plan/module';
+import { checkModuleSpelling } from '../plan/module-spelling';
 import { command } from '../plan/shell';
 
 /** Properties for `SelfRegistrationModule`. */
@@ -40,6 +41,7 @@ export class SelfRegistrationModule implements IApplianceModule {
   constructor(private readonly props: SelfRegistrationModuleProps) {}
 
   public bind(context: ModuleContext): BootPlan {
+    checkModuleSpelling('SelfRegistrationModule', this.props, context);
     const { group } = context;
     const { zone, recordName, publicAddress, ttl } = this.props;
     const problems = new Problems('SelfRegistrationModule');

@@ -10,6 +10,7 @@ import { atLeast, exactVersion } from '../../common/versions';
 import { BootFile, BootPlan } from '../plan/boot-plan';
 import { having, known, parameterName } from '../plan/formats';
 import { IApplianceModule, ModuleContext } from '../plan/module';
+import { checkModuleSpelling } from '../plan/module-spelling';
 import { command } from '../plan/shell';
 
 /** How long the key from one `opkssh login` opens new sessions. */
@@ -134,6 +135,7 @@ export class SshModule implements IApplianceModule {
   constructor(private readonly props: SshModuleProps) {}
 
   public bind(context: ModuleContext): BootPlan {
+    checkModuleSpelling('SshModule', this.props, context);
     const { architecture } = context;
     this.check();
     const { opkssh, providers, hostKeyParameterName, encryptionKey, allowFrom } = this.props;

@@ -6,6 +6,7 @@ import { Problems, show } from '../../common/problems';
 import { BootPlan } from '../plan/boot-plan';
 import { known, seconds, stepName } from '../plan/formats';
 import { IApplianceModule, ModuleContext } from '../plan/module';
+import { checkModuleSpelling } from '../plan/module-spelling';
 import { execLine, unitFile } from '../plan/unit-file';
 
 /** A local check, which root runs. */
@@ -49,6 +50,7 @@ export class WatchdogModule implements IApplianceModule {
   constructor(private readonly props: WatchdogModuleProps) {}
 
   public bind(context: ModuleContext): BootPlan {
+    checkModuleSpelling('WatchdogModule', this.props, context);
     const { group } = context;
     const { checks, interval, failureThreshold } = this.props;
     const problems = new Problems('WatchdogModule');

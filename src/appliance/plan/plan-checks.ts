@@ -19,6 +19,8 @@ import { orToken } from '../../aws/core/props';
 import { boolean, matching, nonBlank, oneOf, struct, text } from '../../common/formats';
 import { Data } from '../../common/objects';
 import { Format, Problems } from '../../common/problems';
+import { refuseUnknown } from '../../common/slips';
+import { structNamed } from '../../common/structs';
 import { wildcardProblems } from '../rules';
 
 const diskPath: Format = (value) =>
@@ -79,7 +81,8 @@ const SHAPES: Record<Exclude<List, 'policyStatements'>, Shape> = {
 };
 
 const LISTS = [...Object.keys(SHAPES), 'policyStatements'] as List[];
-export const PLAN_MEMBERS: string[] = [...LISTS, 'mountPoints'];
+const PLAN = structNamed('appliance.BootPlan').members;
+export const PLAN_MEMBERS: string[] = [...PLAN.keys()];
 
 /** One usable entry of a plan, and how messages name it. */
 export interface Entry {
@@ -91,7 +94,7 @@ export interface Entry {
 /** Checks one share of a plan by itself, and returns the entries that have no problem. */
 export function usableEntries(problems: Problems, origin: string, share: BootPlan): Entry[] {
   if (!problems.require(origin, share, struct)) return [];
-  problems.unknown(`${origin}.`, share, PLAN_MEMBERS);
+  refuseUnknown(problems, origin, 'appliance.BootPlan', share);
   const mounts = problems.checkEach(`${origin}.mountPoints`, share.mountPoints, absolutePath) ? (share.mountPoints ?? []) : [];
   const entries = LISTS.filter((list) => problems.checkEach(`${origin}.${list}`, share[list], struct))
     .flatMap((list) => ((share[list] ?? []) as Data[]).map((value, index) => ({ list, origin: `${origin}.${list}[${index}]`, value })))
@@ -113,7 +116,7 @@ function checkEntry(problems: Problems, { list, origin, value }: Entry & { list:
   const { required, optional } = SHAPES[list];
   for (const [member, format] of Object.entries(required)) problems.require(`${origin}.${member}`, value[member], format);
   for (const [member, format] of Object.entries(optional)) problems.check(`${origin}.${member}`, value[member], format);
-  problems.unknown(`${origin}.`, value, Object.keys({ ...required, ...optional }));
+  refuseUnknown(problems, origin, PLAN.get(list)!.struct, value);
   if (value.extract) problems.ignored({ [`${origin}.mode`]: value.mode }, 'an archive has its own modes');
   if (value.extract && value.owner && SHARED_FOLDER.test(value.path)) {
     problems.add(`${origin}.owner would be given all of ${value.path}; unpack into a folder of its own, such as /opt/app`);

@@ -10,6 +10,7 @@ import { struct } from '../../common/formats';
 import { Problems } from '../../common/problems';
 import { BootPlan } from '../plan/boot-plan';
 import { IApplianceModule, ModuleContext } from '../plan/module';
+import { checkModuleSpelling } from '../plan/module-spelling';
 
 /** Makes its appliance a TCP proxy that starts an instance when a client needs it, and stops it when it is idle. */
 export class WakeProxyModule implements IApplianceModule {
@@ -28,6 +29,7 @@ export class WakeProxyModule implements IApplianceModule {
   }
 
   public bind(context: ModuleContext): BootPlan {
+    checkModuleSpelling('WakeProxyModule', this.props, context);
     const { props } = this;
     const problems = new Problems('WakeProxyModule');
     if (problems.require('props', props, struct)) checkProps(props, problems);

@@ -6,7 +6,7 @@ import { bucketStatements, queueStatements } from './statements';
 import { awsRegion, boolean, matching, oneOf } from '../../common/formats';
 import { Format, Problems } from '../../common/problems';
 import { attachPolicy } from '../core/attach-policy';
-import { orToken } from '../core/props';
+import { checkSpelling, orToken } from '../core/props';
 
 const PREFIX: Record<AckService, Format> = {
   s3: matching(/^[a-z0-9][a-z0-9.-]*$/, 'the start of a bucket name: use lower-case letters, digits, "-" and ".", and no wildcard', 63),
@@ -20,6 +20,7 @@ export class AckControllerPolicy extends Construct {
 
   constructor(scope: Construct, id: string, props: AckControllerPolicyProps) {
     super(scope, id);
+    checkSpelling(this, 'aws.AckControllerPolicyProps', props);
     const { service, namePrefix, regions } = props;
     const problems = new Problems(this.node.path);
     if (problems.require('service', service, oneOf(AckService))) problems.require('namePrefix', namePrefix, orToken(PREFIX[service]));

@@ -12,6 +12,7 @@ import { ScopeParameters } from './scope-parameters';
 import { show } from '../../common/problems';
 import { bundledFunction, PACKAGE_ROOT } from '../core/bundled-function';
 import { decryptStatement } from '../core/decrypt';
+import { checkSpelling } from '../core/props';
 import { warn } from '../core/warn';
 
 /**
@@ -38,6 +39,7 @@ export class GitHubAppCredential extends Construct {
 
   constructor(scope: Construct, id: string, props: GitHubAppCredentialProps) {
     super(scope, id);
+    checkSpelling(this, 'aws.GitHubAppCredentialProps', props);
     checkCredential(this.node.path, props);
     const declared = scopeOf(props);
     this.warnOfPermissions(declared);

@@ -8,6 +8,7 @@ import { KubernetesSecretFromAwsSecretsManagerProps, RdsCredentialSecretProps, S
 import { addSyncedSecret, SyncedSecretParts, SyncPlan } from './synced-secret';
 import { Problems } from '../../common/problems';
 import { secretSyncGroup } from '../../common/secret-sync';
+import { checkOptionSpelling, checkSpelling } from '../core/props';
 
 /** A Kubernetes Secret that a Lambda function writes from Secrets Manager, and keeps current. */
 export abstract class SyncedSecret extends Construct {
@@ -49,6 +50,7 @@ export abstract class SyncedSecret extends Construct {
 
   /** Background syncs that failed, for any Secret that shares the function. The log says which, and why. */
   public metricFailures(options?: cloudwatch.MetricOptions): cloudwatch.Metric {
+    checkOptionSpelling(this, 'aws-cdk-lib.aws_cloudwatch.MetricOptions', options);
     return this.parts.function.metricErrors(options);
   }
 
@@ -62,6 +64,7 @@ export abstract class SyncedSecret extends Construct {
 export class KubernetesSecretFromAwsSecretsManager extends SyncedSecret {
   constructor(scope: Construct, id: string, props: KubernetesSecretFromAwsSecretsManagerProps) {
     super(scope, id, props);
+    checkSpelling(this, 'aws.KubernetesSecretFromAwsSecretsManagerProps', props);
     this._sync((problems) => planSecret(this, props, problems));
   }
 }
@@ -73,6 +76,7 @@ export class KubernetesSecretFromAwsSecretsManager extends SyncedSecret {
 export class RdsCredentialSecret extends SyncedSecret {
   constructor(scope: Construct, id: string, props: RdsCredentialSecretProps) {
     super(scope, id, props);
+    checkSpelling(this, 'aws.RdsCredentialSecretProps', props);
     this._sync((problems) => planDatabaseSecret(this, props, problems));
   }
 }

@@ -6,7 +6,7 @@ import { EksSubnetTaggerProps, SubnetOwnership } from './tagger-props';
 import { boolean, eksClusterName, oneOf } from '../../common/formats';
 import { Problems } from '../../common/problems';
 import { bundledFunction } from '../core/bundled-function';
-import { orToken } from '../core/props';
+import { checkSpelling, orToken } from '../core/props';
 import { warn } from '../core/warn';
 
 const LISTS = ['publicSubnetIds', 'privateSubnetIds'] as const;
@@ -19,6 +19,7 @@ const LISTS = ['publicSubnetIds', 'privateSubnetIds'] as const;
 export class EksSubnetTagger extends Construct {
   constructor(scope: Construct, id: string, props: EksSubnetTaggerProps) {
     super(scope, id);
+    checkSpelling(this, 'aws.EksSubnetTaggerProps', props);
     this.checkProps(props);
     this.warnOfSingleZones(props);
 

@@ -5,6 +5,7 @@ import { bigQueryId, MAX_EXPIRY_SECONDS, millisecondsOf, underscored } from './f
 import { matching, text } from '../../common/formats';
 import { Format, Problems } from '../../common/problems';
 import { seconds, secondsOf } from '../../k8s/core';
+import { checkSpelling } from '../../k8s/core/props';
 import { kmsKey } from '../formats';
 import { region, Site } from '../site';
 
@@ -43,6 +44,7 @@ export class BigQueryDataset extends Construct {
 
   constructor(scope: Construct, id: string, props: BigQueryDatasetProps) {
     super(scope, id);
+    checkSpelling(this, 'gcp.BigQueryDatasetProps', props);
     const problems = new Problems(this.node.path);
     const site = new Site(this, props, problems, bigQueryId, underscored);
     check(problems, props);

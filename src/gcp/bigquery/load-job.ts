@@ -4,6 +4,7 @@ import { BigQueryLoadJobProps, BigQuerySourceFormat, BigQueryWriteMode } from '.
 import { integer, matching, oneOf, text } from '../../common/formats';
 import { dnsLabel } from '../../common/names';
 import { Problems } from '../../common/problems';
+import { checkSpelling } from '../../k8s/core/props';
 import { digestOf, Site } from '../site';
 
 const MAX_SOURCES = 10_000;
@@ -25,6 +26,7 @@ export class BigQueryLoadJob extends Construct {
 
   constructor(scope: Construct, id: string, props: BigQueryLoadJobProps) {
     super(scope, id);
+    checkSpelling(this, 'gcp.BigQueryLoadJobProps', props);
     const { table, format } = props;
     const problems = new Problems(this.node.path);
     check(problems, props);

@@ -6,6 +6,7 @@ import { checkLayout, schemaOf } from './schema';
 import { BigQueryPartitionPeriod, BigQueryTableProps } from './table-props';
 import { matching, text } from '../../common/formats';
 import { Problems } from '../../common/problems';
+import { checkSpelling } from '../../k8s/core/props';
 import { Site } from '../site';
 
 const tableId = matching(/^[-\w]+$/, 'a table id: use letters, digits, "_" and "-"', 1024);
@@ -26,6 +27,7 @@ export class BigQueryTable extends Construct {
 
   constructor(scope: Construct, id: string, props: BigQueryTableProps) {
     super(scope, id);
+    checkSpelling(this, 'gcp.BigQueryTableProps', props);
     const { dataset, partitioning } = props;
     const problems = new Problems(this.node.path);
     if (!problems.require('dataset', dataset, (value) => (value.datasetId ? undefined : 'is not a BigQueryDataset'))) problems.throwIfAny();

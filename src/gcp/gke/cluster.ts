@@ -8,6 +8,7 @@ import { addSubnet, POD_RANGE, SERVICE_RANGE } from './subnet';
 import { matching, oneOf } from '../../common/formats';
 import { Format, Problems, show } from '../../common/problems';
 import { appState } from '../../k8s/core';
+import { checkSpelling } from '../../k8s/core/props';
 import { accountIdFor, addAccount, addGrant, projectRef } from '../iam';
 import { CNRM, computeName, projectId, region, Site, zone } from '../site';
 import { workloadPoolOf } from '../workload-pool';
@@ -35,6 +36,7 @@ export class PrivateGkeCluster extends Construct {
 
   constructor(scope: Construct, id: string, props: PrivateGkeClusterProps) {
     super(scope, id);
+    checkSpelling(this, 'gcp.PrivateGkeClusterProps', props);
     const problems = new Problems(this.node.path);
     const site = new Site(this, props, problems, computeName(40));
     this.clusterName = site.resourceId;

@@ -4,6 +4,7 @@ import { checkFirst } from './arguments';
 import { AllowedRegistriesProps } from './props';
 import { matching } from '../../common/formats';
 import { show } from '../../common/problems';
+import { checkSpellingFirst } from '../../k8s/core/props';
 import { Condition } from '../condition';
 import { Field } from '../field';
 import { Guardrail } from '../guardrail';
@@ -31,6 +32,7 @@ const registry = matching(
 /** Every image of every pod and workload comes from one of some registries, and says so in full. */
 export class AllowedRegistries extends Guardrail {
   constructor(scope: Construct, id: string, props: AllowedRegistriesProps) {
+    checkSpellingFirst(scope, id, 'guardrails.AllowedRegistriesProps', props);
     checkFirst(scope, id, (problems) => requireList(problems, 'registries', props?.registries, registry));
     super(scope, id, {
       ...props,

@@ -3,6 +3,7 @@ import { checkFirst } from './arguments';
 import { BucketNamePrefixProps, DataRetentionProps, RequiredTagProps } from './props';
 import { matching } from '../../common/formats';
 import { show } from '../../common/problems';
+import { checkSpellingFirst } from '../../k8s/core/props';
 import { Condition } from '../condition';
 import { Field } from '../field';
 import { Guardrail } from '../guardrail';
@@ -25,6 +26,7 @@ const tagText = (maxLength: number) =>
 /** The name in S3 of every ACK Bucket starts with a prefix. The name of the object does not count. */
 export class BucketNamePrefix extends Guardrail {
   constructor(scope: Construct, id: string, props: BucketNamePrefixProps) {
+    checkSpellingFirst(scope, id, 'guardrails.BucketNamePrefixProps', props);
     checkFirst(scope, id, (problems) => problems.require('prefix', props?.prefix, bucketPrefix));
     super(scope, id, {
       ...props,
@@ -38,6 +40,7 @@ export class BucketNamePrefix extends Guardrail {
 /** Every ACK Bucket and Queue has an AWS tag, with a value. */
 export class RequiredTag extends Guardrail {
   constructor(scope: Construct, id: string, props: RequiredTagProps) {
+    checkSpellingFirst(scope, id, 'guardrails.RequiredTagProps', props);
     checkFirst(scope, id, (problems) => {
       problems.require('key', props?.key, tagText(128));
       if (props?.allowedValues != null) requireList(problems, 'allowedValues', props.allowedValues, tagText(256));
@@ -67,6 +70,7 @@ export class RequiredTag extends Guardrail {
 /** Every ACK Bucket sets all four public access blocks. The controller removes those that are left out. */
 export class PublicAccessBlock extends Guardrail {
   constructor(scope: Construct, id: string, props: GuardrailOptions = {}) {
+    checkSpellingFirst(scope, id, 'guardrails.GuardrailOptions', props);
     super(scope, id, {
       ...props,
       kinds: [BUCKET],
@@ -79,6 +83,7 @@ export class PublicAccessBlock extends Guardrail {
 /** Every ACK Queue asks for encryption, with SQS's keys or with a KMS key. */
 export class QueueEncryption extends Guardrail {
   constructor(scope: Construct, id: string, props: GuardrailOptions = {}) {
+    checkSpellingFirst(scope, id, 'guardrails.GuardrailOptions', props);
     super(scope, id, {
       ...props,
       kinds: [QUEUE],
@@ -95,6 +100,7 @@ export class QueueEncryption extends Guardrail {
 /** Every ACK Bucket and Queue says itself that its AWS resource outlives it, whatever its namespace and controller say. */
 export class DataRetention extends Guardrail {
   constructor(scope: Construct, id: string, props: DataRetentionProps = {}) {
+    checkSpellingFirst(scope, id, 'guardrails.DataRetentionProps', props);
     checkFirst(scope, id, (problems) =>
       problems.checkEach('kinds', props.kinds, ({ apiGroup }) =>
         String(apiGroup).endsWith('.services.k8s.aws') ? undefined : 'is not a kind of ACK, so the annotation would retain nothing',

@@ -3,6 +3,7 @@ import { checkFirst } from './arguments';
 import { RequiredLabelsProps } from './props';
 import { labelKey } from '../../common/names';
 import { show } from '../../common/problems';
+import { checkSpellingFirst } from '../../k8s/core/props';
 import { Condition } from '../condition';
 import { Field } from '../field';
 import { Guardrail } from '../guardrail';
@@ -11,6 +12,7 @@ import { requireList } from '../operands';
 /** Every object of some kinds has certain labels. Those of a workload's pod template do not count. */
 export class RequiredLabels extends Guardrail {
   constructor(scope: Construct, id: string, props: RequiredLabelsProps) {
+    checkSpellingFirst(scope, id, 'guardrails.RequiredLabelsProps', props);
     checkFirst(scope, id, (problems) => requireList(problems, 'labels', props?.labels, labelKey));
     super(scope, id, {
       ...props,

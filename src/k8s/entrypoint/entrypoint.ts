@@ -21,6 +21,7 @@ import { dnsLabel, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
 import { emitLazily, resolved, warn } from '../core';
 import { ownObjectsOf } from '../core/own-objects';
+import { checkOptionSpelling, checkSpelling } from '../core/props';
 
 const DEFAULT_IDLE_MILLISECONDS = 60_000;
 
@@ -61,6 +62,7 @@ export class AlbMeshedHttpEntrypoint extends Construct {
     private readonly props: AlbMeshedHttpEntrypointProps,
   ) {
     super(scope, id);
+    checkSpelling(this, 'k8s.AlbMeshedHttpEntrypointProps', props);
     const problems = new Problems(this.node.path);
     const name = nameFromPropOrId(problems, 'name', props.name, id, dnsLabel);
     this.listener = checkEntrypoint(this, problems, props);
@@ -102,6 +104,7 @@ export class AlbMeshedHttpEntrypoint extends Construct {
 
   /** Adds a route after the others, and before the default route. */
   public addRoute(route: RouteOptions): void {
+    checkOptionSpelling(this, 'k8s.RouteOptions', route);
     const problems = new Problems(this.node.path);
     const added = this.routes.add(route, problems);
     problems.throwIfAny();

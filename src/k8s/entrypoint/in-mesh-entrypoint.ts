@@ -12,6 +12,7 @@ import { CALLED_SERVICE } from '../../checks/model/calls';
 import { EXTERNAL_SERVICES } from '../../checks/model/visibility';
 import { dnsLabel, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
+import { checkSpelling } from '../core/props';
 import { IMeshFoundation } from '../mesh/mesh';
 
 /** Properties for `InMeshEntrypoint`. */
@@ -43,6 +44,7 @@ export class InMeshEntrypoint extends Construct {
 
   constructor(scope: Construct, id: string, props: InMeshEntrypointProps) {
     super(scope, id);
+    checkSpelling(this, 'k8s.InMeshEntrypointProps', props);
     const problems = new Problems(this.node.path);
     const name = nameFromPropOrId(problems, 'name', props.name, id, dnsLabel);
     checkMesh(problems, props.mesh);

@@ -5,6 +5,7 @@ import { AlbOptions, AlbScheme, BackendProtocol } from './alb-props';
 import { emitIngress, listenerOf, Served } from './ingress';
 import { dnsLabel, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
+import { checkSpelling } from '../core/props';
 import { IIngressGateway, IMeshFoundation } from '../mesh/mesh';
 
 /** Properties for `AlbSharedIngress`. */
@@ -63,6 +64,7 @@ export class AlbSharedIngress extends Construct {
 
   constructor(scope: Construct, id: string, props: AlbSharedIngressProps) {
     super(scope, id);
+    checkSpelling(this, 'k8s.AlbSharedIngressProps', props);
     const problems = new Problems(this.node.path);
     const name = nameFromPropOrId(problems, 'name', props.name, id, dnsLabel);
     this._mesh = props.mesh;

@@ -11,9 +11,11 @@ import { realPath } from '../../common/output/disk';
 import { Consent } from '../../common/output/refusals';
 import { describeChanges, writeOutput } from '../../common/output-folder';
 import { Problems, problemsError } from '../../common/problems';
+import { slipsInProps } from '../../common/slips';
 import { kubernetesVersion } from '../../common/versions';
 import { toYaml } from '../../common/yaml';
 import { inspect, printWarnings, RenderedObject } from '../core/inspect';
+import { reportSlips } from '../core/props';
 import { CDK_TOKEN_OBJECTS } from '../core/resolve';
 import { HAS_FARGATE, isRetained, KUBERNETES_VERSION, UNSTAGED, WHOLE_APP } from '../core/settings';
 import { Stage } from '../core/staging';
@@ -84,6 +86,7 @@ export class GitOpsApp extends App {
       outdir: props?.outdir ?? process.env.CDK8S_OUTDIR ?? 'cdk8s.out',
       resolvers: [...(props?.resolvers ?? []), CDK_TOKEN_OBJECTS],
     });
+    const slips = slipsInProps('GitOpsApp', 'k8s.GitOpsAppProps', props);
     const problems = new Problems('GitOpsApp');
     problems.require('delivery', props?.delivery, (value) =>
       value._driver ? undefined : 'is not a Delivery; write Delivery.flux({ path }), for example',
@@ -98,6 +101,7 @@ export class GitOpsApp extends App {
     this.consent = { allowEmpty: props.allowEmpty, previousName: props.previousName };
     this.driver = props.delivery._driver;
     WHOLE_APP.set(this, true);
+    reportSlips(this, [...slips, ...props.delivery._slips]);
     DRIVER.set(this, this.driver);
     if (props.kubernetesVersion) KUBERNETES_VERSION.set(this, props.kubernetesVersion);
     HAS_FARGATE.set(this, props.fargate ?? false);

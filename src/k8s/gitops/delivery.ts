@@ -7,6 +7,7 @@ import { boolean, matching, nonBlank } from '../../common/formats';
 import { dnsLabel, dnsSubdomain } from '../../common/names';
 import { Problems } from '../../common/problems';
 import { normalizePath, repositoryPath } from '../../common/repository-path';
+import { madeIn, Slip, slipsInOptions } from '../../common/slips';
 
 /** Options for `Delivery.flux`. */
 export interface FluxDeliveryOptions {
@@ -145,6 +146,7 @@ export interface RenderedDeliveryOptions {
 export class Delivery {
   /** Flux 2.6 or later: a Kustomization for each stage, and a HelmRelease for each release. */
   public static flux(options: FluxDeliveryOptions): Delivery {
+    const slips = madeIn('Delivery.flux', slipsInOptions('Delivery.flux', 'k8s.FluxDeliveryOptions', options));
     const problems = new Problems('Delivery.flux');
     problems.require('path', options?.path, repositoryPath);
     // Flux copies a Kustomization's name into a label, whose value has at most 63 characters.
@@ -163,11 +165,13 @@ export class Delivery {
         namespace: options.namespace ?? FLUX_DEFAULTS.namespace,
         sourceName: options.sourceName ?? FLUX_DEFAULTS.sourceName,
       }),
+      slips,
     );
   }
 
   /** Argo CD 3.2 or later: a root Application that applies the stages as waves, and an Application for each release. */
   public static argoCd(options: ArgoCdDeliveryOptions): Delivery {
+    const slips = madeIn('Delivery.argoCd', slipsInOptions('Delivery.argoCd', 'k8s.ArgoCdDeliveryOptions', options));
     const problems = new Problems('Delivery.argoCd');
     if (/^https?:\/\/[^/]*@/.test(options?.repoUrl)) {
       problems.add('repoUrl has a login in it, which would be committed; register the repository with Argo CD instead');
@@ -197,11 +201,13 @@ export class Delivery {
         project: options.project ?? 'default',
         cascadeDeletes: options.cascadeDeletes ?? false,
       }),
+      slips,
     );
   }
 
   /** Plain manifests, for kubectl or any GitOps tool: each chart is rendered with `helm template`, and `apply.sh` applies the stages. */
   public static rendered(options?: RenderedDeliveryOptions): Delivery {
+    const slips = madeIn('Delivery.rendered', slipsInOptions('Delivery.rendered', 'k8s.RenderedDeliveryOptions', options));
     const problems = new Problems('Delivery.rendered');
     problems.check('path', options?.path, repositoryPath);
     problems.check('helm', options?.helm, nonBlank);
@@ -219,13 +225,22 @@ export class Delivery {
         // Helm would take a relative path such as charts/agent for a chart in a repository.
         charts: (options?.charts ?? []).map((source) => ({ ...source, path: source.path ? path.resolve(source.path) : undefined })),
       }),
+      slips,
     );
   }
 
   /** @internal */
   public readonly _driver: Driver;
 
-  private constructor(driver: Driver) {
+  /**
+   * What was wrong with the options, which the app reports.
+   *
+   * @internal
+   */
+  public readonly _slips: Slip[];
+
+  private constructor(driver: Driver, slips: Slip[]) {
+    this._slips = slips;
     this._driver = driver;
   }
 }

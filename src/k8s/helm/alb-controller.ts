@@ -10,6 +10,7 @@ import { Data } from '../../common/objects';
 import { Format, Problems } from '../../common/problems';
 import { exactVersion } from '../../common/versions';
 import { checkResolved } from '../core';
+import { checkSpelling } from '../core/props';
 
 /** The chart, the release and the ServiceAccount. AWS's guides and IAM examples assume this name, in this namespace. */
 const NAME = 'aws-load-balancer-controller';
@@ -85,6 +86,7 @@ export class AlbController extends Construct {
 
   constructor(scope: Construct, id: string, props: AlbControllerProps) {
     super(scope, id);
+    checkSpelling(this, 'k8s.AlbControllerProps', props);
     const problems = new Problems(this.node.path);
     const order = orderOf(this);
     if (order.controller) {

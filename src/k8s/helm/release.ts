@@ -10,6 +10,7 @@ import { Data } from '../../common/objects';
 import { Problems } from '../../common/problems';
 import { appState } from '../core/app-state';
 import { secondsOf } from '../core/formats';
+import { checkSpelling } from '../core/props';
 import { Staging } from '../core/staging';
 import { disguise, NULL_STAND_IN, undisguise } from '../core/verbatim';
 import { warn } from '../core/warnings';
@@ -37,6 +38,7 @@ export class HardenedHelmRelease extends Construct {
 
   constructor(scope: Construct, id: string, props: HardenedHelmReleaseProps) {
     super(scope, id);
+    checkSpelling(this, 'k8s.HardenedHelmReleaseProps', props);
     const problems = new Problems(this.node.path);
     this.releaseName = nameFromPropOrId(problems, 'releaseName', props.releaseName, id, releaseName);
     this.namespace = props.namespace ?? Chart.of(this).namespace!;

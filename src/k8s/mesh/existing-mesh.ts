@@ -6,6 +6,7 @@ import { IIngressGateway, IMeshFoundation, MtlsMode } from './mesh';
 import { boolean, matching, oneOf, port, struct } from '../../common/formats';
 import { dnsLabel, dnsSubdomain, labelKey, labelValue, serviceName } from '../../common/names';
 import { Format, Problems } from '../../common/problems';
+import { checkOptionSpelling } from '../core/props';
 
 export const trustDomain: Format = matching(
   /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/,
@@ -14,6 +15,7 @@ export const trustDomain: Format = matching(
 );
 
 export function existingMesh(scope: Construct, attrs: IstioAttributes): IMeshFoundation {
+  checkOptionSpelling(scope, 'k8s.IstioAttributes', attrs);
   const problems = new Problems(scope.node.path);
   problems.require('namespace', attrs.namespace, dnsLabel);
   problems.require('trustDomain', attrs.trustDomain, trustDomain);

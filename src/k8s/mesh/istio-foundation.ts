@@ -23,6 +23,7 @@ import { Data, deepMerge } from '../../common/objects';
 import { Format, Problems } from '../../common/problems';
 import { minorOf } from '../../common/versions';
 import { emit, kubernetesVersionOf, Stage, Staging, warn } from '../core';
+import { checkOptionSpelling, checkSpelling } from '../core/props';
 import { driverOf } from '../gitops/current-driver';
 import { waitForAlbController } from '../helm/alb-order';
 import { kubernetesRangeOf } from '../helm/compatibility';
@@ -89,6 +90,7 @@ export class IstioFoundation extends Construct implements IMeshFoundation {
 
   constructor(scope: Construct, id: string, props: IstioFoundationProps) {
     super(scope, id);
+    checkSpelling(this, 'k8s.IstioFoundationProps', props);
     const problems = new DistinctProblems(this.node.path);
     const mesh = checkProps(problems, props);
     this.planes = planControlPlanes(problems, props, mesh);
@@ -166,6 +168,7 @@ export class IstioFoundation extends Construct implements IMeshFoundation {
    */
   public addIngressGateway(id: string, options: GatewayOptions = {}): IIngressGateway {
     const childId = `IngressGateway-${id}`;
+    checkOptionSpelling(this, 'k8s.GatewayOptions', options, `${this.node.path}/${childId}`);
     const problems = new DistinctProblems(`${this.node.path}/${childId}`);
     problems.require(
       'id',

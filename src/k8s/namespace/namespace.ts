@@ -8,6 +8,7 @@ import { boolean, integer, matching, oneOf, text } from '../../common/formats';
 import { dnsLabel, labelKey, labelValue, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
 import { emit } from '../core';
+import { checkSpelling } from '../core/props';
 import { Pruning } from '../core/pruning';
 import { driverOf } from '../gitops/current-driver';
 import { aMesh } from '../mesh/formats';
@@ -22,6 +23,7 @@ export class HardenedNamespace extends Construct implements kplus.INamespaceSele
 
   constructor(scope: Construct, id: string, props: HardenedNamespaceProps = {}) {
     super(scope, id);
+    checkSpelling(this, 'k8s.HardenedNamespaceProps', props);
     const problems = new Problems(this.node.path);
     this.name = nameFromPropOrId(problems, 'name', props.name, id, dnsLabel);
     checkProps(problems, this.name, props);

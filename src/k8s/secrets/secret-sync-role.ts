@@ -5,6 +5,7 @@ import { dnsLabel, dnsSubdomain, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
 import { ROLLABLE, secretSyncGroup } from '../../common/secret-sync';
 import { emit } from '../core';
+import { checkSpelling } from '../core/props';
 
 /** Properties for `SecretSyncRole`. */
 export interface SecretSyncRoleProps {
@@ -62,6 +63,7 @@ export interface SecretSyncRoleProps {
 export class SecretSyncRole extends Construct {
   constructor(scope: Construct, id: string, props: SecretSyncRoleProps) {
     super(scope, id);
+    checkSpelling(this, 'k8s.SecretSyncRoleProps', props);
     const problems = new Problems(this.node.path);
     const name = nameFromPropOrId(problems, 'name', props.name, id, dnsSubdomain);
     const namespace = props.namespace ?? props.workloads?.[0]?.metadata?.namespace ?? Chart.of(this).namespace!;
