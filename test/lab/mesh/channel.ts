@@ -6,10 +6,12 @@ interface Reply {
   readonly error?: string;
 }
 
+const exitError = (child: ChildProcess) => new Error(`${child.spawnargs.join(' ')} has exited`);
+
 /** The child's next reply. Its first says that it has started. */
 export function nextReply<Answer>(child: ChildProcess): Promise<Answer> {
   return new Promise((resolve, reject) => {
-    const onExit = () => reject(new Error(`${child.spawnargs.join(' ')} has exited`));
+    const onExit = () => reject(exitError(child));
     child.once('exit', onExit);
     child.once('message', ({ answer, error }: Reply) => {
       child.off('exit', onExit);
@@ -19,7 +21,8 @@ export function nextReply<Answer>(child: ChildProcess): Promise<Answer> {
   });
 }
 
-export function ask<Answer>(child: ChildProcess, question: object): Promise<Answer> {
+export async function ask<Answer>(child: ChildProcess, question: object): Promise<Answer> {
+  if (!child.connected) throw exitError(child);
   child.send(question);
   return nextReply(child);
 }

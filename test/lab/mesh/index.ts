@@ -6,10 +6,10 @@
 import { ChildProcess, spawn } from 'child_process';
 import { once } from 'events';
 import * as path from 'path';
+import { CHARTS, CLUSTER, Need, useScratch } from '..';
 import { ask, nextReply, nodeCommand } from './channel';
 import { ISTIO_VERSION, whyNoMesh } from './programs';
 import type { Trial } from './sandbox/lab';
-import { CHARTS, CLUSTER, Need, useScratch } from '..';
 import { Results } from '../../recordings/mesh';
 
 export const MESH: Need[] = [...CLUSTER, 'kube-controller-manager', 'kube-proxy', 'helm', CHARTS[`istio-${ISTIO_VERSION}`], whyNoMesh];
@@ -38,5 +38,13 @@ export function useMeshLab(): MeshLab {
     });
     await nextReply(sandbox);
   });
-  return { run: (trial) => ask(sandbox, trial) };
+  let previous: Promise<unknown> = Promise.resolve();
+  return {
+    run(trial) {
+      // After a test has timed out, the next one must not take its results for its own.
+      const results = previous.then(() => ask<Results>(sandbox, trial));
+      previous = results.catch(() => undefined);
+      return results;
+    },
+  };
 }

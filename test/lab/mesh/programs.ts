@@ -1,4 +1,4 @@
-import { spawnSync } from 'child_process';
+import { execFileSync, spawnSync } from 'child_process';
 import * as fs from 'fs';
 import * as path from 'path';
 import { findProgram } from '../programs';
@@ -11,6 +11,14 @@ const SYSTEM_PROGRAMS = ['ip', 'iptables', 'unshare', 'nsenter', 'setpriv', 'cur
 
 export function meshFile(name: (typeof MESH_FILES)[number]): string {
   return path.resolve(process.env.KEELSON_MESH!, name);
+}
+
+/** The recording names one version of Istio, so no other may write or judge it. */
+export function assertIstioVersion(): void {
+  for (const program of ['pilot-discovery', 'pilot-agent'] as const) {
+    const version = execFileSync(meshFile(program), ['version', '--short'], { encoding: 'utf8', stdio: 'pipe' }).trim();
+    if (!version.includes(ISTIO_VERSION)) throw new Error(`${meshFile(program)} says "${version}"; use that of Istio ${ISTIO_VERSION}`);
+  }
 }
 
 /** Why istiod and Envoy cannot run here, if they cannot. */

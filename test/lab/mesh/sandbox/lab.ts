@@ -10,6 +10,7 @@ import { Sending, Traffic } from './traffic';
 import { Exchange, Results } from '../../../recordings/mesh';
 import { Manifest } from '../../api';
 import { Cluster } from '../../cluster';
+import { assertIstioVersion } from '../programs';
 
 export interface Trial {
   readonly manifests: Manifest[];
@@ -25,9 +26,10 @@ const NO_CONNTRACK_TUNING = ['max-per-core', 'tcp-timeout-established', 'tcp-tim
 
 export class Lab {
   static async start(): Promise<Lab> {
+    setUpNode();
+    assertIstioVersion();
     // Istio's programs run under a user of their own, and work below this folder.
     fs.chmodSync(os.tmpdir(), 0o755);
-    setUpNode();
     writeHosts({ [ISSUER_HOST]: NODE_ADDRESS });
     const issuer = await Issuer.start();
     const cluster = await new Cluster().start({

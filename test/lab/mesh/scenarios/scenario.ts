@@ -1,5 +1,5 @@
-import * as k8s from 'cdk8s-keelson/k8s';
 import { Chart } from 'cdk8s';
+import * as k8s from 'cdk8s-keelson/k8s';
 import { buildPlatform, Platform } from './platform';
 import { Outcome, overlay, Request } from '../../../recordings/mesh';
 import { Manifest } from '../../api';
