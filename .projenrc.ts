@@ -25,7 +25,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
   cdkVersion: '2.275.0',
   constructsVersion: '10.5.1',
   peerDeps: ['cdk8s@^2.70.106', 'cdk8s-plus-28@^2.5.6'],
-  bundledDeps: ['ipaddr.js@^2.5.0', 'js-yaml@^5.6.1', 'semver@^7.8.6'],
+  bundledDeps: ['ipaddr.js@^2.5.0', 'js-yaml@^5.6.1', 're2js@^2.10.0', 'semver@^7.8.6'],
   devDeps: [
     '@types/node@^20',
     '@types/semver@^7',
