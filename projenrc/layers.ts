@@ -7,17 +7,24 @@ const CDK8S = ['cdk8s', 'cdk8s-plus-28', '#imports'];
 const AWS_CDK = ['aws-cdk-lib'];
 const FRAMEWORKS = [...CDK8S, ...AWS_CDK, 'constructs'];
 
+const BELOW_CHECKS = ['common', 'manifest', 'model'];
+const BELOW_K8S = [...BELOW_CHECKS, 'checks', 'sources'];
+
 /** What each folder of src/ may import. This keeps aws-cdk-lib out of a cdk8s program, and the reverse. */
 const LAYERS: Record<string, { folders: string[]; frameworks: string[] }> = {
   common: { folders: [], frameworks: [] },
-  checks: { folders: ['common'], frameworks: [] },
-  k8s: { folders: ['common', 'checks'], frameworks: [...CDK8S, 'constructs'] },
-  guardrails: { folders: ['common', 'checks', 'k8s'], frameworks: [...CDK8S, 'constructs'] },
-  ack: { folders: ['common', 'checks', 'k8s', 'guardrails'], frameworks: [...CDK8S, 'constructs'] },
-  gcp: { folders: ['common', 'checks', 'k8s', 'guardrails'], frameworks: [...CDK8S, 'constructs'] },
+  manifest: { folders: ['common'], frameworks: [] },
+  sources: { folders: ['common', 'manifest'], frameworks: [] },
+  model: { folders: ['common', 'manifest'], frameworks: [] },
+  checks: { folders: BELOW_CHECKS, frameworks: [] },
+  analysis: { folders: [...BELOW_CHECKS, 'checks'], frameworks: [] },
+  cli: { folders: [...BELOW_K8S, 'analysis'], frameworks: [] },
+  k8s: { folders: BELOW_K8S, frameworks: [...CDK8S, 'constructs'] },
+  guardrails: { folders: [...BELOW_K8S, 'k8s'], frameworks: [...CDK8S, 'constructs'] },
+  ack: { folders: [...BELOW_K8S, 'k8s', 'guardrails'], frameworks: [...CDK8S, 'constructs'] },
+  gcp: { folders: [...BELOW_K8S, 'k8s', 'guardrails'], frameworks: [...CDK8S, 'constructs'] },
   aws: { folders: ['common'], frameworks: [...AWS_CDK, 'constructs'] },
   appliance: { folders: ['common', 'aws'], frameworks: [...AWS_CDK, 'constructs'] },
-  cli: { folders: ['common', 'checks'], frameworks: [] },
 };
 
 export function enforceLayers(project: awscdk.AwsCdkConstructLibrary): void {

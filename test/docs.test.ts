@@ -5,7 +5,7 @@ import * as yaml from 'js-yaml';
 import * as ts from 'typescript';
 import { readTree, scratch, stderrOf } from './helpers';
 import { pages, ROOT, Sample, samplesIn } from './samples';
-import { STAGES } from '../src/checks/stages';
+import { STAGES } from '../src/manifest/stages';
 
 const samples = pages().flatMap(samplesIn);
 const inLanguage = (...languages: string[]) => samples.filter(({ language }) => languages.includes(language));

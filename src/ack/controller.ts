@@ -1,8 +1,6 @@
 import { Construct } from 'constructs';
 import { ControllerProps } from './controller-props';
 import { controllerValues } from './controller-values';
-import { groupOf } from '../checks/kinds';
-import { Platform } from '../checks/platform';
 import { arn, awsRegion, boolean, matching } from '../common/formats';
 import { dnsLabel, dnsSubdomain, releaseName } from '../common/names';
 import { Format, Problems } from '../common/problems';
@@ -14,6 +12,9 @@ import { HardenedHelmRelease } from '../k8s/helm/release';
 import { checkRepository } from '../k8s/helm/release-checks';
 import { HardenedNamespace } from '../k8s/namespace/namespace';
 import { PodSecurity } from '../k8s/namespace/namespace-props';
+import { groupOf } from '../manifest/kinds';
+import { originText } from '../manifest/origin';
+import { Snapshot } from '../manifest/snapshot';
 
 const SHARED_NAMESPACE = 'ack-system';
 const REPOSITORY = 'oci://public.ecr.aws/aws-controllers-k8s';
@@ -71,7 +72,7 @@ export class Controller extends Construct {
     app.installs.flatMap((other) => [...clashes(install, other)]).forEach((clash) => problems.add(clash));
     problems.throwIfAny();
     app.installs.push(install);
-    if (watched) finalChecksOf(this).add((platform) => unwatched(this, install, app.installs, platform));
+    if (watched) finalChecksOf(this).add((snapshot) => unwatched(this, install, app.installs, snapshot));
 
     if (props.namespace == null && !app.hasNamespace) {
       new HardenedNamespace(this, 'Namespace', { name: SHARED_NAMESPACE, podSecurity: PodSecurity.RESTRICTED });
@@ -125,17 +126,17 @@ function* clashes(install: Install, other: Install): Iterable<string> {
 }
 
 /** An object that no controller watches gets no status, which GitOps tools take for healthy. */
-function* unwatched(scope: Construct, install: Install, installs: readonly Install[], platform: Platform): Iterable<Warning> {
+function* unwatched(scope: Construct, install: Install, installs: readonly Install[], snapshot: Snapshot): Iterable<Warning> {
   const ofService = installs.filter(({ service }) => service === install.service);
   if (ofService[0] !== install) return;
-  for (const { kind, namespace, origin } of platform.resources) {
+  for (const { kind, namespace, origin } of snapshot.resources) {
     if (groupOf(kind) !== `${install.service}.services.k8s.aws` || ofService.some(({ watched }) => watched?.includes(namespace!) ?? true)) {
       continue;
     }
     yield {
       scope,
       id: 'ack-unwatched',
-      message: `no controller watches ${namespace}, so [${origin}] would never be created; add it to watchNamespaces`,
+      message: `no controller watches ${namespace}, so [${originText(origin)}] would never be created; add it to watchNamespaces`,
     };
   }
 }

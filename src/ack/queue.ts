@@ -7,12 +7,12 @@ import { checkAttributes, deadLetterPropsOf, queueName, specOf } from './queue-a
 import { QueueProps, QueueScalingOptions } from './queue-props';
 import { checkResource, claim, metadataOf } from './resource';
 import { scaleOnQueue } from './scaling';
-import { isLater, StageName } from '../checks/stages';
 import { nameFromPropOrId } from '../common/names';
 import { Problems } from '../common/problems';
 import { emit } from '../k8s/core';
 import { checkOptionSpelling, checkSpelling } from '../k8s/core/props';
 import { ASSIGNED_STAGE, DEFAULT_STAGE } from '../k8s/core/settings';
+import { isLater, StageName } from '../manifest/stages';
 
 /** The last stage before that of other queues, so controllers and their settings are in place. A stored format: a move would prune. */
 const DEAD_LETTER_STAGE: StageName = 'policy';

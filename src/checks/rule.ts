@@ -1,4 +1,6 @@
-import { describe, Platform, Resource } from './platform';
+import { describe, Resource } from '../manifest/resource';
+import { Snapshot } from '../manifest/snapshot';
+import { Doubt, isSerious } from '../model/verdict';
 
 /** One place where a rule is broken. */
 export interface Violation {
@@ -6,11 +8,11 @@ export interface Violation {
   /** What is wrong, with the bad value. It follows the object's name. */
   readonly problem: string;
   readonly remedy: string;
-  /** Set where the rule could not see enough to tell. That is neither a pass nor a failure. */
-  readonly unknown?: boolean;
+  /** Set where something that is not in sight could make it right. That is neither a pass nor a failure. */
+  readonly doubt?: Doubt;
 }
 
-/** A pure check: plain manifests in, violations out. */
+/** A pure check: a snapshot in, violations out. */
 export interface Rule {
   readonly id: string;
   readonly severity: 'error' | 'warning';
@@ -20,25 +22,45 @@ export interface Rule {
   readonly consequence: string;
   /** Set where no correct output exists, so that acknowledging the finding cannot help. */
   readonly fatal?: boolean;
-  check(platform: Platform): Iterable<Violation>;
+  check(snapshot: Snapshot): Iterable<Violation>;
 }
 
 export interface RuleFinding extends Violation {
   readonly rule: Rule;
+  /** The rule's severity, unless there is a doubt. */
+  readonly status: 'error' | 'warning' | 'unknown';
 }
 
 /** Runs every rule. One that throws has checked nothing, which must not look like a pass, so its error goes up. */
-export function runRules(rules: readonly Rule[], platform: Platform): RuleFinding[] {
+export function runRules(rules: readonly Rule[], snapshot: Snapshot): RuleFinding[] {
   return rules.flatMap((rule) => {
     try {
-      return Array.from(rule.check(platform), (violation) => ({ ...violation, rule }));
+      return distinct(rule.check(snapshot)).map((violation) => ({ ...violation, rule, status: statusOf(rule, violation) }));
     } catch (error) {
       throw new Error(`the check ${rule.id} could not run: ${(error as Error).message}`, { cause: error });
     }
   });
 }
 
-export function messageOf({ resource, problem, remedy, rule, unknown }: RuleFinding): string {
-  if (unknown) return `${describe(resource)} ${problem}; that cannot be judged from these manifests`;
-  return `${describe(resource)} ${problem}, so ${rule.consequence}; ${remedy}`;
+/** A rule may come upon one problem by several ways, such as from each pod of a gateway. */
+function distinct(violations: Iterable<Violation>): Violation[] {
+  const said = new Map<Resource, Set<string>>();
+  return [...violations].filter(({ resource, problem }) => {
+    const problems = said.get(resource) ?? new Set<string>();
+    said.set(resource, problems);
+    const isNew = !problems.has(problem);
+    problems.add(problem);
+    return isNew;
+  });
+}
+
+function statusOf({ severity }: Rule, { doubt }: Violation): RuleFinding['status'] {
+  if (!doubt) return severity;
+  return isSerious(doubt) ? 'unknown' : 'warning';
+}
+
+export function messageOf({ resource, problem, remedy, rule, doubt }: Omit<RuleFinding, 'status'>): string {
+  const subject = `${describe(resource)} ${problem}`;
+  if (isSerious(doubt)) return `${subject}; that cannot be judged from these manifests, because ${doubt.because}`;
+  return `${subject}, so ${rule.consequence}; ${remedy}`;
 }

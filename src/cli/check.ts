@@ -1,8 +1,8 @@
 import { parseArgs } from 'util';
 import { FORMATS } from './formats';
-import { readInput } from './input';
 import { judge, policyOf } from './report';
 import { show } from '../common/problems';
+import { readInput } from '../sources/input';
 
 /** `keelson check`. Returns the exit code. */
 export function checkCommand(args: string[]): number {
@@ -14,6 +14,7 @@ export function checkCommand(args: string[]): number {
       namespace: { type: 'string', short: 'n' },
       'kubernetes-version': { type: 'string' },
       fargate: { type: 'boolean' },
+      'inert-kind': { type: 'string', multiple: true },
       'fail-on': { type: 'string' },
       acknowledge: { type: 'string', multiple: true },
     },
@@ -32,6 +33,7 @@ export function checkCommand(args: string[]): number {
     namespace: values.namespace,
     kubernetesVersion: values['kubernetes-version'],
     fargate: values.fargate,
+    inertKinds: values['inert-kind'],
   });
   const report = judge(input, policy);
   console.log(format(report));

@@ -1,19 +1,46 @@
 import { parseArgs } from 'util';
-import { readPlatform } from './input';
-import { trace } from '../checks/trace';
-import { traceJson, traceText } from '../checks/trace/report';
-import { Token } from '../checks/trace/trail';
+import { explanationJson, explanationText } from './explanation';
+import { explain } from '../analysis/explain';
+import { nearMatch } from '../common/near-match';
+import { describe, qualifiedName } from '../manifest/resource';
+import { Snapshot } from '../manifest/snapshot';
+import { Address, parseAddress, Token } from '../model/request';
+import { allWorkloads, Workload } from '../model/workloads';
+import { readInput } from '../sources/input';
 
 const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
-function urlOf(text: string): URL {
-  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) {
-    throw new Error(`"${text}" is not an http or https URL; write it as https://shop.example.com/cart`);
+function addressOf(url: string): Address {
+  const address = parseAddress(url);
+  if (!address || !['http', 'https', 'tcp'].includes(address.scheme)) {
+    throw new Error(`"${url}" is not an http or https URL; write it as https://shop.example.com/cart, or as tcp://db:5432 with --from`);
   }
-  const url = new URL(text);
-  if (url.username || url.password) throw new Error('the URL has a login in it; remove that');
-  url.hash = '';
-  return url;
+  if (address.authority.includes('@')) throw new Error('the URL has a login in it; remove that');
+  const isBareHostAndPort = /:\d+$/.test(address.authority) && address.path === '/' && address.query === '';
+  if (address.scheme === 'tcp' && !isBareHostAndPort) throw new Error(`"${url}" is not a host and a port; write it as tcp://db:5432`);
+  return address;
+}
+
+/** @param given `namespace/name`, or `namespace/kind/name` where two workloads share a name */
+function workloadNamed(snapshot: Snapshot, given: string): Workload {
+  const withKind = ({ resource }: Workload) => `${resource.namespace}/${resource.manifest.kind.toLowerCase()}/${resource.name}`;
+  if (!given.includes('/')) throw new Error(`--from "${given}" names no namespace; write NAMESPACE/WORKLOAD, such as shop/checkout`);
+
+  const workloads = allWorkloads(snapshot);
+  const [found, ...namesakes] = workloads.filter((one) => qualifiedName(one.resource) === given || withKind(one) === given.toLowerCase());
+  if (namesakes.length > 0) {
+    throw new Error(
+      `--from "${given}" is both ${describe(found.resource)} and ${describe(namesakes[0].resource)}; write it as ${withKind(found)}`,
+    );
+  }
+  if (found) return found;
+  const near = nearMatch(
+    given,
+    workloads.map(({ resource }) => qualifiedName(resource)),
+  );
+  throw new Error(
+    `--from "${given}" is no workload among the manifests; ${near ? `write ${near}` : 'name a Deployment, or another object that makes pods'}`,
+  );
 }
 
 function headersOf(lines: readonly string[]): Record<string, string> {
@@ -37,12 +64,14 @@ function tokenOf(issuer: string | undefined, subject: string | undefined, audien
 export function explainCommand(args: string[]): number {
   const {
     values,
-    positionals: [address, ...paths],
+    positionals: [url, ...paths],
   } = parseArgs({
     args,
     allowPositionals: true,
     options: {
+      from: { type: 'string' },
       method: { type: 'string', short: 'X', default: 'GET' },
+      'inert-kind': { type: 'string', multiple: true },
       header: { type: 'string', short: 'H', multiple: true, default: [] },
       issuer: { type: 'string' },
       subject: { type: 'string' },
@@ -55,9 +84,16 @@ export function explainCommand(args: string[]): number {
   if (!['text', 'json'].includes(values.format)) throw new Error(`--format "${values.format}" is not known; use text or json`);
   if (!HTTP_TOKEN.test(values.method)) throw new Error(`--method "${values.method}" is not a method; use one such as GET or POST`);
   const token = tokenOf(values.issuer, values.subject, values.audience);
-  const request = { url: urlOf(address), method: values.method.toUpperCase(), headers: headersOf(values.header), token };
+  const request = { ...addressOf(url), method: values.method.toUpperCase(), headers: headersOf(values.header), token };
+  if (request.scheme === 'tcp' && values.from === undefined) {
+    throw new Error('a tcp:// address needs a caller; add --from NAMESPACE/WORKLOAD');
+  }
+  if (request.scheme === 'tcp' && (token || values.header.length > 0 || request.method !== 'GET')) {
+    throw new Error('a tcp:// connection has no method, header or token; leave them out, or give an http:// URL');
+  }
 
-  const result = trace(readPlatform(paths, { namespace: values.namespace }), request);
-  console.log(values.format === 'json' ? traceJson(result) : traceText(result));
-  return result.outcome === 'reached' ? 0 : 1;
+  const { snapshot } = readInput(paths, { namespace: values.namespace, inertKinds: values['inert-kind'] });
+  const explanation = explain(snapshot, request, values.from === undefined ? undefined : workloadNamed(snapshot, values.from));
+  console.log(values.format === 'json' ? explanationJson(explanation) : explanationText(explanation));
+  return explanation.outcome === 'reached' ? 0 : 1;
 }

@@ -2,9 +2,10 @@ import { createHash } from 'crypto';
 import * as path from 'path';
 import { pathToFileURL } from 'url';
 import { Report, Result } from './report';
-import { describe, identityOf } from '../checks/platform';
 import { messageOf } from '../checks/rule';
 import { RULES } from '../checks/rules';
+import { originText } from '../manifest/origin';
+import { describe, identityOf } from '../manifest/resource';
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
@@ -13,9 +14,9 @@ export function printable(line: string): string {
   return line.replace(/\p{Cc}/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
-export function summaryOf({ input: { platform, files, passedOver, copies }, counts }: Report): string {
+export function summaryOf({ input: { snapshot, files, passedOver, copies }, counts }: Report): string {
   return [
-    `${count(platform.resources.length, 'object')} in ${count(files, 'file')}: ${count(counts.error, 'error')}, ${count(counts.warning, 'warning')}, ${counts.unknown} unknown, ${counts.acknowledged} acknowledged`,
+    `${count(snapshot.resources.length, 'object')} in ${count(files, 'file')}: ${count(counts.error, 'error')}, ${count(counts.warning, 'warning')}, ${counts.unknown} unknown, ${counts.acknowledged} acknowledged`,
     ...(passedOver.length > 0 ? [`${count(passedOver.length, 'other file')} passed over`] : []),
     ...(copies > 0 ? [`${count(copies, 'owned object')} judged through an owner or sibling`] : []),
   ].join('; ');
@@ -25,8 +26,11 @@ export function summaryOf({ input: { platform, files, passedOver, copies }, coun
 export function caveatsOf({ results, input }: Report): string[] {
   return [
     ...results
-      .filter(({ unknown }) => unknown)
-      .map(({ resource, problem, rule }) => `${resource.origin}: unknown: ${describe(resource)} ${problem} (${rule.id})`),
+      .filter(({ status }) => status === 'unknown')
+      .map(
+        ({ resource, problem, rule, doubt }) =>
+          `${originText(resource.origin)}: unknown: ${describe(resource)} ${problem} (${rule.id}), because ${doubt?.because}`,
+      ),
     ...input.notes.map((note) => `note: ${note}`),
   ].map(printable);
 }
@@ -39,7 +43,7 @@ function text(report: Report): string {
   const findings = report.results
     .filter(isOpen)
     .flatMap(({ resource, status, problem, rule, remedy }) => [
-      `${resource.origin}: ${status}: ${describe(resource)} ${problem} (${rule.id})`,
+      `${originText(resource.origin)}: ${status}: ${describe(resource)} ${problem} (${rule.id})`,
       `  so ${rule.consequence}`,
       `  fix: ${remedy}`,
     ]);
@@ -54,7 +58,7 @@ function json({ input, results, counts, failed }: Report): string {
     {
       version: 1,
       failed,
-      summary: { objects: input.platform.resources.length, files: input.files, owned: input.copies, ...counts },
+      summary: { objects: input.snapshot.resources.length, files: input.files, owned: input.copies, ...counts },
       findings: results.map((result) => ({
         id: result.rule.id,
         status: result.status,
@@ -88,14 +92,16 @@ function uriOf(file: string): string {
 }
 
 function sarifResult(result: Result): object {
-  const { rule, resource, unknown, acknowledgement, file, line, problem } = result;
-  const identity = identityOf(resource.kind, resource.namespace, resource.name);
+  const { rule, resource, status, doubt, acknowledgement, file, line, problem } = result;
+  const identity = identityOf(resource);
+  const isUnknown = status === 'unknown';
+  const severity = doubt ? 'warning' : rule.severity;
   return {
     ruleId: rule.id,
     ruleIndex: RULES.indexOf(rule),
     // `open` is SARIF's word for a rule that had too little information, and it demands the level `none`.
-    kind: unknown ? 'open' : 'fail',
-    level: unknown ? 'none' : rule.severity,
+    kind: isUnknown ? 'open' : 'fail',
+    level: isUnknown ? 'none' : severity,
     message: { text: messageOf(result) },
     locations: [
       {

@@ -24,6 +24,7 @@ Exits with 0 if they are clean, 1 for findings, and 2 for bad usage or unreadabl
   --namespace, -n NAME        for objects that have none; default: default
   --kubernetes-version 1.NN   the cluster's version
   --fargate                   the cluster runs pods on Fargate
+  --inert-kind KIND.GROUP     a custom kind that makes no pods or Services; may be repeated
   --fail-on warning|error     the least that exits with 1; default: warning
   --acknowledge ID=REASON     accepts a check's findings everywhere; may be repeated`,
     run: checkCommand,
@@ -34,12 +35,14 @@ Exits with 0 if they are clean, 1 for findings, and 2 for bad usage or unreadabl
 Follows one request through the manifests, hop by hop. Nothing is sent.
 Exits with 0 if it is reached, 1 if it is denied or that is unknown, and 2 for bad usage or unreadable input.
 
+  --from NAMESPACE/WORKLOAD   the request is a call from these pods; URL may then be tcp://HOST:PORT
   --method, -X METHOD         default: GET
   --header, -H 'NAME: VALUE'  may be repeated
   --issuer ISSUER             with --subject, the request carries a valid bearer token
   --subject SUBJECT
   --audience AUDIENCE         the token's audience; may be repeated
   --format text|json          default: text
+  --inert-kind KIND.GROUP     as for check
   --namespace, -n NAME        for objects that have none; default: default`,
     run: explainCommand,
   },

@@ -1,9 +1,9 @@
 import { caveatsOf, isOpen, summaryOf } from './formats';
-import { InputOptions, readFiles } from './input';
 import { judge, Policy, policyOf } from './report';
-import { describe } from '../checks/platform';
 import { Data, isPlainObject } from '../common/objects';
 import { show } from '../common/problems';
+import { describe } from '../manifest/resource';
+import { InputOptions, readFiles } from '../sources/input';
 
 /** The part of cdk8s-cli's `ValidationContext` that is used here; the package is not a dependency. */
 interface ValidationContext {
@@ -25,14 +25,16 @@ export class KeelsonValidation {
   private readonly policy: Policy;
   private readonly options: InputOptions;
 
-  constructor({ failOn, namespace, kubernetesVersion, fargate, acknowledge = {}, ...others }: Data = {}) {
+  constructor({ failOn, namespace, kubernetesVersion, fargate, inertKinds, acknowledge = {}, ...others }: Data = {}) {
     const [stray] = Object.keys(others);
     if (stray !== undefined) {
-      throw new Error(`KeelsonValidation has no property ${show(stray)}; use failOn, namespace, kubernetesVersion, fargate or acknowledge`);
+      throw new Error(
+        `KeelsonValidation has no property ${show(stray)}; use failOn, namespace, kubernetesVersion, fargate, inertKinds or acknowledge`,
+      );
     }
     if (!isPlainObject(acknowledge)) throw new Error(`acknowledge is ${show(acknowledge)}; write a map from ids to reasons`);
     this.policy = policyOf(failOn, Object.entries(acknowledge));
-    this.options = { namespace, kubernetesVersion, fargate };
+    this.options = { namespace, kubernetesVersion, fargate, inertKinds: [inertKinds ?? []].flat() };
   }
 
   public async validate(context: ValidationContext): Promise<void> {
@@ -44,10 +46,10 @@ export class KeelsonValidation {
       ),
       this.policy,
     );
-    for (const { rule, resource, problem, remedy, file, line } of report.results.filter(isOpen)) {
+    for (const { rule, status, resource, problem, remedy, file, line } of report.results.filter(isOpen)) {
       context.report.addViolation({
         ruleName: rule.id,
-        recommendation: `${rule.severity}: ${describe(resource)} ${problem}, so ${rule.consequence}`,
+        recommendation: `${status}: ${describe(resource)} ${problem}, so ${rule.consequence}`,
         fix: remedy,
         violatingResources: [{ resourceName: resource.name, manifestPath: file, locations: [`line ${line}`] }],
       });

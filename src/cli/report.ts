@@ -1,17 +1,16 @@
-import { Input } from './input';
-import { annotatedReason } from '../checks/acknowledgements';
-import { Platform } from '../checks/platform';
 import { RuleFinding, runRules } from '../checks/rule';
 import { RULES } from '../checks/rules';
 import { plaintextSecret } from '../checks/rules/hygiene/plaintext-secret';
 import { show } from '../common/problems';
+import { annotatedReason } from '../manifest/acknowledgements';
+import { FileOrigin } from '../manifest/origin';
+import { Snapshot } from '../manifest/snapshot';
+import { Input } from '../sources/input';
 
 export type Status = 'error' | 'warning' | 'unknown' | 'acknowledged';
 
-export interface Result extends RuleFinding {
+export interface Result extends Omit<RuleFinding, 'status'>, FileOrigin {
   readonly status: Status;
-  readonly file: string;
-  readonly line: number;
   /** Why it is acknowledged, and whether the object itself says so. */
   readonly acknowledgement?: { readonly reason: string; readonly annotated: boolean };
 }
@@ -45,22 +44,24 @@ export function policyOf(failOn: unknown = 'warning', acknowledgements: readonly
 
 /** Runs every rule, and orders the results by file and line. */
 export function judge(input: Input, { failOn, acknowledged }: Policy): Report {
+  const findings = [...runRules(RULES, input.snapshot), ...runRules([plaintextSecret], new Snapshot(input.partialSecrets))];
+  const results = findings.map((finding) => resultOf(finding, acknowledged)).sort(byPlace);
   const counts = { error: 0, warning: 0, unknown: 0, acknowledged: 0 };
-  const findings = [...runRules(RULES, input.platform), ...runRules([plaintextSecret], new Platform(input.partialSecrets))];
-  const results = findings.map((finding): Result => {
-    const {
-      rule,
-      resource: { origin },
-      unknown,
-    } = finding;
-    const annotated = annotatedReason(input.platform, finding);
-    const reason = unknown || rule.fatal ? undefined : (annotated ?? acknowledged.get(rule.id));
-    const status = unknown ? 'unknown' : reason ? 'acknowledged' : rule.severity;
-    counts[status]++;
-    const colon = origin.lastIndexOf(':');
-    const acknowledgement = reason ? { reason, annotated: annotated !== undefined } : undefined;
-    return { ...finding, status, acknowledgement, file: origin.slice(0, colon), line: Number(origin.slice(colon + 1)) };
-  });
-  results.sort((one, other) => (one.file === other.file ? one.line - other.line : one.file < other.file ? -1 : 1));
+  for (const { status } of results) counts[status]++;
   return { input, results, counts, failed: counts.error > 0 || (failOn === 'warning' && counts.warning > 0) };
+}
+
+function resultOf(finding: RuleFinding, acknowledged: Policy['acknowledged']): Result {
+  const { rule, resource } = finding;
+  // All that the command line reads comes from files.
+  const result = { ...finding, ...(resource.origin as FileOrigin) };
+  const annotated = annotatedReason(resource, rule.id);
+  const reason = annotated ?? acknowledged.get(rule.id);
+  if (reason === undefined || rule.fatal || finding.status === 'unknown') return result;
+  return { ...result, status: 'acknowledged', acknowledgement: { reason, annotated: annotated !== undefined } };
+}
+
+function byPlace(one: Result, other: Result): number {
+  if (one.file === other.file) return one.line - other.line;
+  return one.file < other.file ? -1 : 1;
 }

@@ -1,11 +1,11 @@
 import * as fs from 'fs';
 import * as path from 'path';
-import { STAGES } from '../checks/stages';
 import { LEDGER_FILE, readLedger } from '../common/ledger';
 import { endsIn, identityOf } from '../common/output/identity';
 import { isObjectFile, manifestIn, Output } from '../common/output/output';
 import { readStored } from '../common/output/stored';
 import { workFoldersIn } from '../common/output/work-folder';
+import { STAGES } from '../manifest/stages';
 
 const KUSTOMIZATIONS = ['kustomization.yaml', ...STAGES.map((stage) => `${stage}/kustomization.yaml`)];
 

@@ -62,3 +62,9 @@ export function nameFromPropOrId(problems: Problems, prop: string, given: string
   else problems.check('the construct id', id, (value) => format(value)?.concat(`; change the id or set ${prop}`));
   return given ?? id;
 }
+
+/** A custom kind as kubectl writes it. */
+export const kindWithGroup: Format = matching(
+  /^[A-Z][A-Za-z0-9]*(\.[a-z0-9-]+){2,}$/,
+  'a kind with its group, such as PodLogs.monitoring.grafana.com',
+);

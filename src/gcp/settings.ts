@@ -2,13 +2,14 @@ import * as core from '#imports/core.cnrm.cloud.google.com';
 import { Construct } from 'constructs';
 import { ConfigConnectorNamespace, ConfigConnectorSettingsProps } from './settings-props';
 import { CNRM, projectId } from './site';
-import { Platform } from '../checks/platform';
 import { boolean, matching, struct } from '../common/formats';
 import { dnsLabel } from '../common/names';
 import { Problems } from '../common/problems';
 import { appState, emit, Stage, Staging } from '../k8s/core';
 import { checkSpelling } from '../k8s/core/props';
 import { finalChecksOf, Warning } from '../k8s/core/warnings';
+import { originText } from '../manifest/origin';
+import { Snapshot } from '../manifest/snapshot';
 
 const accountEmail = matching(
   /^[-a-z0-9]+@[-a-z0-9.]+\.gserviceaccount\.com$/,
@@ -33,7 +34,7 @@ export class ConfigConnectorSettings extends Construct {
     problems.throwIfAny();
     settings.path = this.node.path;
 
-    if (namespaces) finalChecksOf(this).add((platform) => unmanaged(this, platform));
+    if (namespaces) finalChecksOf(this).add((snapshot) => unmanaged(this, snapshot));
     Staging.assign(this, Stage.CONFIG);
     // The operator accepts only these names. Absent keeps it from writing into specs that Git owns.
     emit(
@@ -74,15 +75,15 @@ export class ConfigConnectorSettings extends Construct {
 }
 
 /** In namespaced mode, a namespace without a context has no controller. */
-function* unmanaged(scope: Construct, platform: Platform): Iterable<Warning> {
-  const covered = new Set(platform.ofKind(`ConfigConnectorContext.core.${CNRM}`).map(({ namespace }) => namespace));
-  for (const { kind, namespace, origin } of platform.resources) {
+function* unmanaged(scope: Construct, snapshot: Snapshot): Iterable<Warning> {
+  const covered = new Set(snapshot.ofKind(`ConfigConnectorContext.core.${CNRM}`).map(({ namespace }) => namespace));
+  for (const { kind, namespace, origin } of snapshot.resources) {
     if (!kind.endsWith(CNRM) || namespace === undefined || covered.has(namespace)) continue;
     covered.add(namespace);
     yield {
       scope,
       id: 'gcp-unmanaged-namespace',
-      message: `nothing would create [${origin}], since ${namespace} is not in namespaces; add it`,
+      message: `nothing would create [${originText(origin)}], since ${namespace} is not in namespaces; add it`,
     };
   }
 }

@@ -7,11 +7,12 @@ import { systemNamespaces } from './system-namespaces';
 import { admissionCheck } from '../checks/guardrail/condition';
 import { evidenceFor } from '../checks/guardrail/evidence';
 import { guardrailRule, Policy } from '../checks/guardrail/rule';
-import { CRD } from '../checks/kinds';
-import { Platform } from '../checks/platform';
 import { ownObjectsOf } from '../k8s/core/own-objects';
 import { checkSpelling } from '../k8s/core/props';
 import { appRulesOf, finalChecksOf, Warning } from '../k8s/core/warnings';
+import { CRD } from '../manifest/kinds';
+import { originText } from '../manifest/origin';
+import { Snapshot } from '../manifest/snapshot';
 
 /** A rule that is stated once, and enforced on the whole app at synth and by admission in the cluster. */
 export class Guardrail extends Construct {
@@ -41,36 +42,34 @@ export class Guardrail extends Construct {
     appRulesOf(this).push(guardrailRule(policy, engines.length > 0));
     // This starts the checks in an ordinary App, even if no engine adds an object.
     ownObjectsOf(this).changed();
-    finalChecksOf(this).add((platform) => wrongGroups(this, policy, platform));
+    finalChecksOf(this).add((snapshot) => wrongGroups(this, policy, snapshot));
     if (engines.includes(Engine.GATEKEEPER)) addConstraint(this, policy, evidence);
     if (engines.includes(Engine.ADMISSION_POLICY)) {
       addAdmissionPolicy(this, policy, evidence);
-      finalChecksOf(this).add((platform) => wrongPlurals(this, policy, platform));
+      finalChecksOf(this).add((snapshot) => wrongPlurals(this, policy, snapshot));
     }
   }
 }
 
 /** A rule for a kind that does not exist passes everything. An object that nearly has that kind gives it away. */
-function* wrongGroups(scope: IConstruct, policy: Policy, platform: Platform): Iterable<Warning> {
+function* wrongGroups(scope: IConstruct, policy: Policy, snapshot: Snapshot): Iterable<Warning> {
   const guarded = policy.kinds.map(({ apiGroup, kind }) => (apiGroup ? `${kind}.${apiGroup}` : kind));
   for (const [index, { kind }] of policy.kinds.entries()) {
-    if (platform.ofKind(guarded[index]).length > 0) continue;
-    const near = platform.resources.find(
+    if (snapshot.ofKind(guarded[index]).length > 0) continue;
+    const near = snapshot.resources.find(
       (other) => [other.manifest.kind, `${other.manifest.kind}s`].includes(kind) && !guarded.includes(other.kind),
     );
     if (!near) continue;
-    const message = `no object is a ${guarded[index]}, but [${near.origin}] is a ${near.kind}, which the guardrail would pass; correct kinds, or acknowledge this`;
+    const message = `no object is a ${guarded[index]}, but [${originText(near.origin)}] is a ${near.kind}, which the guardrail would pass; correct kinds, or acknowledge this`;
     yield { scope, id: 'guardrail-kind', message };
   }
 }
 
-function* wrongPlurals(scope: IConstruct, policy: Policy, platform: Platform): Iterable<Warning> {
-  for (const {
-    manifest: { spec },
-  } of platform.ofKind(CRD)) {
-    const guarded = policy.kinds.find(({ apiGroup, kind }) => apiGroup === spec?.group && kind === spec.names?.kind);
-    if (!guarded || guarded.plural === spec.names.plural) continue;
-    const message = `the plural of ${guarded.kind} is not "${guarded.plural}", so the admission policy would match nothing; set plural to "${spec.names.plural}"`;
+function* wrongPlurals(scope: IConstruct, policy: Policy, snapshot: Snapshot): Iterable<Warning> {
+  for (const { spec } of snapshot.ofKind(CRD)) {
+    const guarded = policy.kinds.find(({ apiGroup, kind }) => apiGroup === spec.group && kind === spec.names?.kind);
+    if (!guarded || guarded.plural === spec.names?.plural) continue;
+    const message = `the plural of ${guarded.kind} is not "${guarded.plural}", so the admission policy would match nothing; set plural to "${spec.names?.plural}"`;
     yield { scope, id: 'guardrail-plural', isError: true, message };
   }
 }

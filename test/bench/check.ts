@@ -3,11 +3,11 @@ import * as fs from 'fs';
 import * as os from 'os';
 import * as path from 'path';
 import { buildSync } from 'esbuild';
-import { Platform } from '../../src/checks/platform';
 import { runRules } from '../../src/checks/rule';
 import { RULES } from '../../src/checks/rules';
-import { readPlatform } from '../../src/cli/input';
 import { toYaml } from '../../src/common/yaml';
+import { Snapshot } from '../../src/manifest/snapshot';
+import { readInput } from '../../src/sources/input';
 import { linkedPlatform } from '../cli/linked-platform';
 
 const SIZES = [5_000, 50_000];
@@ -35,10 +35,10 @@ function measure(layout: string, size: number) {
 }
 
 /** An index is charged to the first rule that asks for it. */
-function timesOfRules(platform: Platform) {
+function timesOfRules(snapshot: Snapshot) {
   return RULES.map((rule) => {
     const start = performance.now();
-    runRules([rule], platform);
+    runRules([rule], snapshot);
     return performance.now() - start;
   });
 }
@@ -48,7 +48,7 @@ try {
   buildSync({ entryPoints: [path.join(__dirname, '../../src/cli/main.ts')], bundle: true, platform: 'node', outfile: program, banner });
   for (const layout of Object.keys(LAYOUTS)) for (const size of SIZES) measure(layout, size);
 
-  const [small, large] = SIZES.map((size) => timesOfRules(readPlatform([path.join(folder, `one stream ${size}`)], {})));
+  const [small, large] = SIZES.map((size) => timesOfRules(readInput([path.join(folder, `one stream ${size}`)], {}).snapshot));
   const slowest = RULES.map(({ id }, index) => ({ id, index }))
     .sort((one, other) => large[other.index] - large[one.index])
     .slice(0, 8);

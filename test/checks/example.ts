@@ -1,11 +1,11 @@
 import { addPlatform } from '../../examples/platform/platform';
-import { kindOf } from '../../src/checks/kinds';
-import { Platform } from '../../src/checks/platform';
 import { runRules } from '../../src/checks/rule';
 import { RULES } from '../../src/checks/rules';
-import { defaultStage } from '../../src/checks/stages';
 import * as k8s from '../../src/k8s';
+import { kindOf } from '../../src/manifest/kinds';
+import { defaultStage } from '../../src/manifest/stages';
 import { scratch, synth } from '../helpers';
+import { snapshotOf } from '../snapshot';
 
 /** What the example writes, to be broken by a test and then checked. */
 export class ExampleOutput {
@@ -47,25 +47,15 @@ export class ExampleOutput {
     return entry.manifest;
   }
 
-  get platform() {
-    return new Platform(
-      this.objects.map(({ file, stage, manifest }) => ({
-        manifest,
-        stage,
-        origin: file,
-        kind: kindOf(manifest),
-        name: manifest.metadata.name,
-        namespace: manifest.metadata.namespace,
-      })),
-    );
+  get snapshot() {
+    const stages = new Map(this.objects.map(({ manifest, stage }) => [manifest, stage]));
+    return snapshotOf([...stages.keys()], {}, (manifest) => stages.get(manifest));
   }
 
-  /** The ids of the rules that are broken, and of those that cannot tell. */
+  /** The ids of the rules that are broken, and of those that cannot tell, each in sorted order. */
   check() {
-    const findings = runRules(RULES, this.platform);
-    const ids = (unknown: boolean) => [
-      ...new Set(findings.filter((finding) => (finding.unknown ?? false) === unknown).map(({ rule }) => rule.id)),
-    ];
-    return { broken: ids(false), unknown: ids(true) };
+    const findings = runRules(RULES, this.snapshot);
+    const ids = (isUnknown: boolean) => findings.filter(({ status }) => (status === 'unknown') === isUnknown).map(({ rule }) => rule.id);
+    return { broken: [...new Set(ids(false))].sort(), unknown: [...new Set(ids(true))].sort() };
   }
 }

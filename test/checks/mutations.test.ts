@@ -1,5 +1,5 @@
 import { ExampleOutput } from './example';
-import { impliedGateways } from '../../src/checks/model/gateway-chart';
+import { impliedGateways } from '../../src/model/gateway-chart';
 import { DEFAULT_GATEWAY } from '../lab/gateway';
 
 const ALB = 'alb.ingress.kubernetes.io/';
@@ -44,30 +44,22 @@ test('the untouched example has no finding, and nothing that cannot be judged', 
 });
 
 test('the gateway that the rules assume is the one that the real charts render', () => {
-  const [
-    {
-      service: {
-        name,
-        namespace,
-        manifest: { spec },
-      },
-      workload,
-    },
-  ] = impliedGateways(out.platform);
+  const [{ service: implied, deployment }] = impliedGateways(out.snapshot);
   expect({
-    namespace,
-    serviceName: name,
-    serviceAccountName: workload.spec.serviceAccountName,
-    podLabels: spec.selector,
-    ports: spec.ports,
+    namespace: implied.namespace,
+    serviceName: implied.name,
+    serviceAccountName: deployment.manifest.spec.template.spec.serviceAccountName,
+    podLabels: implied.spec.selector,
+    ports: implied.spec.ports,
   }).toEqual(DEFAULT_GATEWAY);
 });
 
+// Each row lists every rule that its mistake breaks.
 test.each<[string, string, () => unknown]>([
   ['ingress-service', 'the Ingress names another Service', () => (backend().name = 'istio-ingress')],
   ['ingress-service', 'the Ingress sits beside the workload', () => (ingress().metadata.namespace = 'production')],
   [
-    'ingress-service',
+    'ingress-service + gateway-selector + principal-without-account',
     "the gateway's release gets Flux's default name",
     () => Object.assign(out.get('HelmRelease', 'istio-ingressgateway').spec, { releaseName: undefined, targetNamespace: 'istio-ingress' }),
   ],
@@ -82,14 +74,14 @@ test.each<[string, string, () => unknown]>([
   ['ingress-health-check', "the workload's port is probed", () => annotate('healthcheck-port', '9090')],
   ['ingress-health-check', "the workload's path is probed", () => annotate('healthcheck-path', '/health')],
   [
-    'ingress-bypasses-gateway',
+    'ingress-bypasses-gateway + network-policy-blocks',
     'the Ingress leads straight to the workload',
     () => [(ingress().metadata.namespace = 'production'), (backend().name = 'api')],
   ],
   ['host-not-opened', 'the Ingress has another host', () => (ingress().spec.rules[0].host = 'app.example.internal')],
   ['host-not-opened', 'the Ingress leads to the HTTPS port', () => (backend().port.number = 443)],
-  ['host-not-opened', 'the Gateway is gone', () => out.remove('Gateway', 'api-entry')],
-  ['alb-group-conflict', 'both Ingresses are in one group', () => annotate('group.name', 'keelson-internet-facing')],
+  ['host-not-opened + route-gateway', 'the Gateway is gone', () => out.remove('Gateway', 'api-entry')],
+  ['alb-group-conflict + alb-group-inherits', 'both Ingresses are in one group', () => annotate('group.name', 'keelson-internet-facing')],
   [
     'alb-group-inherits',
     'an Ingress without a scheme joins the public group',
@@ -107,12 +99,16 @@ test.each<[string, string, () => unknown]>([
   ],
   ['wildcard-exposes-host', 'the public Ingress has a wildcard', () => (ingress('shop').spec.rules[0].host = '*.example.internal')],
   ['wildcard-exposes-host', 'the public Ingress has no host', () => delete ingress('shop').spec.rules[0].host],
-  ['gateway-selector', 'the Gateway has the label of another guide', () => (gateway().selector = { istio: 'ingress' })],
-  ['gateway-selector', "the gateway's pods are relabelled", () => (gatewayValues().labels = { istio: 'edge' })],
-  ['gateway-port', "the Gateway opens the workload's port", () => (gateway().servers[0].port.number = 9090)],
-  ['duplicate-host', 'the Gateway is there twice', () => out.copy('Gateway', 'api-entry')],
-  ['route-gateway', "the VirtualService names the gateway's Service", () => (routes().gateways = ['istio-ingress/istio-ingressgateway'])],
-  ['route-host', 'the VirtualService has another host', () => (routes().hosts = ['app.example.internal'])],
+  ['gateway-selector + host-not-opened', 'the Gateway has the label of another guide', () => (gateway().selector = { istio: 'ingress' })],
+  ['gateway-selector + host-not-opened', "the gateway's pods are relabelled", () => (gatewayValues().labels = { istio: 'edge' })],
+  ['gateway-port + host-not-opened', "the Gateway opens the workload's port", () => (gateway().servers[0].port.number = 9090)],
+  ['duplicate-host + host-without-route', 'the Gateway is there twice', () => out.copy('Gateway', 'api-entry')],
+  [
+    'route-gateway + host-without-route',
+    "the VirtualService names the gateway's Service",
+    () => (routes().gateways = ['istio-ingress/istio-ingressgateway']),
+  ],
+  ['route-host + host-without-route', 'the VirtualService has another host', () => (routes().hosts = ['app.example.internal'])],
   ['route-host', 'the Gateway opens its host to another namespace', () => (gateway().servers[0].hosts = ['staging/api.example.internal'])],
   ['route-not-exported', 'the VirtualService is private', () => (routes().exportTo = ['.'])],
   ['host-without-route', 'the VirtualService names no gateway', () => delete routes().gateways],
@@ -133,13 +129,17 @@ test.each<[string, string, () => unknown]>([
   ['destination-subset', 'the destination has a subset that nothing defines', () => (destination().subset = 'v2')],
   ['service-not-exported', 'the Service is private', () => (service().metadata.annotations = { 'networking.istio.io/exportTo': '.' })],
   ['service-selector', 'the Service selects other pods', () => (service().spec.selector.app = 'apii')],
-  ['service-selector', 'the Deployment is in another namespace', () => (out.get('Deployment', 'api').metadata.namespace = 'default')],
-  ['service-target-port', 'the Service has no target port', () => delete service().spec.ports[0].targetPort],
+  [
+    'service-selector + policy-selects-nothing + role-without-workload',
+    'the Deployment is in another namespace',
+    () => (out.get('Deployment', 'api').metadata.namespace = 'default'),
+  ],
+  ['service-target-port + network-policy-blocks', 'the Service has no target port', () => delete service().spec.ports[0].targetPort],
   ['service-target-port', 'the Service names a port that the pods do not', () => (service().spec.ports[0].targetPort = 'web')],
   ['workload-without-sidecar', 'the namespace leaves the mesh', () => delete namespaceLabels()['istio-injection']],
   ['workload-without-sidecar', 'the pods opt out', () => (pod().metadata.labels['sidecar.istio.io/inject'] = 'false')],
   [
-    'policy-outside-mesh',
+    'policy-outside-mesh + policy-selects-nothing',
     'a policy is in a namespace without sidecars',
     () => [out.add('v1', 'Namespace', undefined, 'plain'), (policy().metadata.namespace = 'plain')],
   ],
@@ -148,13 +148,13 @@ test.each<[string, string, () => unknown]>([
   ['policy-selects-everything', 'the policy loses its selector', () => delete policy().spec.selector],
   ['policy-selects-everything', "the policy's labels lose matchLabels", () => (policy().spec.selector = { app: 'api' })],
   [
-    'policy-selects-everything',
+    'policy-selects-everything + route-denied',
     'the policy covers the mesh',
     () => [delete policy().spec.selector, (policy().metadata.namespace = 'istio-system')],
   ],
-  ['principal-never-matches', 'the principal has a scheme', () => (source().principals = [`spiffe://${GATEWAY_PRINCIPAL}`])],
+  ['principal-never-matches + route-denied', 'the principal has a scheme', () => (source().principals = [`spiffe://${GATEWAY_PRINCIPAL}`])],
   [
-    'principal-never-matches',
+    'principal-never-matches + route-denied',
     'the principal has another trust domain',
     () => (source().principals = [GATEWAY_PRINCIPAL.replace('cluster.local', 'corp')]),
   ],
@@ -166,25 +166,41 @@ test.each<[string, string, () => unknown]>([
       source().principals.push('cluster.local/ns/jobs/*'),
     ],
   ],
-  ['principal-never-matches', 'the principal is a bare name', () => (source().principals = ['istio-ingressgateway'])],
+  ['principal-never-matches + route-denied', 'the principal is a bare name', () => (source().principals = ['istio-ingressgateway'])],
   ['principal-never-matches', 'there are no principals', () => (source().principals = [])],
-  ['principal-never-matches', 'mutual TLS is off', () => (out.get('PeerAuthentication', 'default').spec.mtls.mode = 'DISABLE')],
   [
-    'principal-without-account',
+    'principal-never-matches + route-denied',
+    'mutual TLS is off',
+    () => (out.get('PeerAuthentication', 'default').spec.mtls.mode = 'DISABLE'),
+  ],
+  [
+    'principal-without-account + route-denied',
     "the principal has the account of istioctl's gateway",
     () => (source().principals = [`${GATEWAY_PRINCIPAL}-service-account`]),
   ],
-  ['route-denied', 'the gateway gets another account', () => (gatewayValues().serviceAccount = { name: 'edge' })],
+  [
+    'route-denied + principal-without-account',
+    'the gateway gets another account',
+    () => (gatewayValues().serviceAccount = { name: 'edge' }),
+  ],
   ['route-denied', 'the policy loses its rules', () => delete policy().spec.rules],
   ['route-denied', 'the policy denies instead', () => (policy().spec.action = 'DENY')],
-  ['policy-port', "the policy has the Service's port", () => (policy().spec.rules[0].to = [{ operation: { ports: ['80'] } }])],
+  [
+    'policy-port + route-denied',
+    "the policy has the Service's port",
+    () => (policy().spec.rules[0].to = [{ operation: { ports: ['80'] } }]),
+  ],
   [
     'policy-port',
     "an mTLS exception has the Service's port",
     () => peerAuthentication('production', { ...API_PODS, portLevelMtls: { 80: { mode: 'PERMISSIVE' } } }),
   ],
   ['duplicate-peer-authentication', 'the mesh has two policies', () => out.copy('PeerAuthentication', 'default')],
-  ['conflicting-mtls', 'the mesh has two modes', () => peerAuthentication('istio-system', { mtls: { mode: 'PERMISSIVE' } })],
+  [
+    'conflicting-mtls + duplicate-peer-authentication',
+    'the mesh has two modes',
+    () => peerAuthentication('istio-system', { mtls: { mode: 'PERMISSIVE' } }),
+  ],
   ['caller-blocked', 'a listed caller cannot leave its pod', () => admitShop()],
   ['caller-blocked', 'a listed caller can leave, and not get in', () => [admitShop(), letShopOut(9090)]],
   ['caller-blocked', "a listed caller is let out to the Service's port", () => [admitShop(), letShopOut(80), letShopIn()]],
@@ -237,9 +253,9 @@ test.each<[string, string, () => unknown]>([
   ],
   ['public-load-balancer', 'the Service gets a load balancer', () => (service().spec.type = 'LoadBalancer')],
   ['staged-too-early', 'the namespace comes last', () => (out.entry('Namespace', 'istio-system').stage = 'apps')],
-])('%s: %s', (rule, _, mutate) => {
+])('%s: %s', (rules, _, mutate) => {
   mutate();
-  expect(out.check().broken).toContain(rule);
+  expect(out.check().broken).toEqual(rules.split(' + ').sort());
 });
 
 test.each<[string, () => unknown]>([

@@ -1,8 +1,8 @@
 import { spawnSync } from 'child_process';
 import * as path from 'path';
 import { check, fileOf, ingressTo, reportOn, SERVICE, streamOf } from './run';
-import { readPlatform } from '../../src/cli/input';
 import * as k8s from '../../src/k8s';
+import { readInput } from '../../src/sources/input';
 import { addObject, errorOf, findingIds, synth, testApp } from '../helpers';
 import { ROOT } from '../samples';
 
@@ -116,11 +116,11 @@ describe('on the output of synth', () => {
   test('stages come from paths, and a part is not taken for the whole', () => {
     const [one, other] = [1, 2].map(() => appWith(ingressTo('web', 80)).app);
     [one, other].forEach(synth);
-    const whole = readPlatform([one.outdir], {});
+    const whole = readInput([one.outdir], {}).snapshot;
     expect(new Set(whole.resources.map(({ manifest, stage }) => `${manifest.kind} ${stage}`))).toEqual(
       new Set(['Ingress apps', 'Service apps', 'Kustomization undefined']),
     );
-    expect([whole.partial, readPlatform([path.join(one.outdir, 'apps')], {}).partial]).toEqual([false, true]);
-    expect(errorOf(() => readPlatform([one.outdir, other.outdir], {}))).toContain('check them one at a time');
+    expect([whole.facts.isPartial, readInput([path.join(one.outdir, 'apps')], {}).snapshot.facts.isPartial]).toEqual([false, true]);
+    expect(errorOf(() => readInput([one.outdir, other.outdir], {}).snapshot)).toContain('check them one at a time');
   });
 });

@@ -1,4 +1,4 @@
-import { kindOf, knownScope } from '../../src/checks/kinds';
+import { kindOf, knownScope } from '../../src/manifest/kinds';
 import { CLUSTER, CRDS, describeLive, FLUX_CRDS, useCluster } from '../lab';
 
 const INSTALLED = [...FLUX_CRDS, CRDS.newestIstio];

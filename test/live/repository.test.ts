@@ -3,7 +3,7 @@ import * as k8s from 'cdk8s-keelson/k8s';
 import { addEveryOption } from './every-option';
 import { addPlatform } from '../../examples/platform/platform';
 import { UpstreamFile } from '../../projenrc/upstream';
-import { STAGES } from '../../src/checks/stages';
+import { STAGES } from '../../src/manifest/stages';
 import { Cluster, CLUSTER, CRDS, describeLive, FLUX_CRDS, Manifest, Need, ref, useCluster, useScratch } from '../lab';
 import { applyBuilt, buildInOrder, ofKind, synthesize, synthesizeApp, writtenTo } from '../lab/repository';
 

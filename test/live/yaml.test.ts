@@ -1,11 +1,11 @@
 import * as fs from 'fs';
 import * as path from 'path';
 import fc from 'fast-check';
-import { Platform } from '../../src/checks/platform';
 import { mangledText } from '../../src/checks/rules/objects/mangled-text';
 import { toYaml } from '../../src/common/yaml';
 import { parse } from '../../src/common/yaml-reader';
 import { CLUSTER, CRDS, describeLive, kustomizeBuild, ref, useCluster, useScratch } from '../lab';
+import { snapshotOf } from '../snapshot';
 
 const NOTORIOUS = [
   '',
@@ -157,8 +157,7 @@ describeLive('mangled-text, against kustomize', ['kustomize'], () => {
   ])('it refuses just the strings that do not survive as %s', (_, place) => {
     const manifestOf = (texts: string[]) => ({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'a' }, ...place(texts) });
     const isRefused = (text: string) => {
-      const resource = { manifest: manifestOf([text]), kind: 'Deployment.apps', name: 'a', origin: 'a', stage: 'apps' as const };
-      return [...mangledText.check(new Platform([resource]))].length > 0;
+      return [...mangledText.check(snapshotOf([manifestOf([text])], {}, () => 'apps'))].length > 0;
     };
     const built = (texts: string[]) => {
       const folder = scratch();

@@ -1,7 +1,7 @@
 import { Check } from './condition';
 import { Fault, faultsOf, Located } from './evaluate';
 import { ANY_KEY, isSecretKind, MAX_VALUES_SHOWN, quote } from './quoting';
-import { Resource } from '../platform';
+import { Resource } from '../../manifest/resource';
 import { Rule } from '../rule';
 
 /** The namespaces that a guardrail covers: those listed, or all others. */
@@ -37,9 +37,9 @@ export function guardrailRule(policy: Policy, inCluster: boolean): Rule {
     fatal: policy.action === 'deny' && inCluster,
     summary: policy.message,
     consequence: inCluster ? IN_CLUSTER[policy.action] : "it is against the platform's policy",
-    *check(platform) {
+    *check(snapshot) {
       const reach = policy.reach();
-      for (const resource of kinds.flatMap((kind) => platform.ofKind(kind))) {
+      for (const resource of kinds.flatMap((kind) => snapshot.ofKind(kind))) {
         if (!covers(reach, resource) || !faultsOf(policy.check, resource.manifest)) continue;
         // The first alternative is always that the object is being deleted, which is no advice.
         const stated = 'of' in policy.check ? { ...policy.check, of: policy.check.of.slice(1) } : policy.check;

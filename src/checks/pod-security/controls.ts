@@ -1,9 +1,9 @@
-import { Data } from '../../common/objects';
-import { listOf } from '../model/selectors';
+import { Container, PodSpec, SecurityContext } from '../../manifest/shapes/pod';
+import { containersOf } from '../../model/workloads';
 
 export interface Pod {
   readonly annotations?: Readonly<Record<string, string>>;
-  readonly spec: Data;
+  readonly spec: PodSpec;
 }
 
 /** One thing about a pod that a standard forbids. */
@@ -17,7 +17,8 @@ export interface Breach {
 /** One control of the Pod Security Standards, as it stood in Kubernetes 1.`minor`. */
 export type Control = (pod: Pod, minor: number) => Breach[];
 
-type Problem = string | false | undefined;
+/** Whatever is not text, or is empty, stands for no problem. */
+type Problem = string | false | 0 | undefined;
 
 const CAPABILITIES =
   'AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE SETFCAP SETGID SETPCAP SETUID SYS_CHROOT'.split(' ');
@@ -50,10 +51,6 @@ const SELINUX_TYPES = new Map([
 
 const allows = (table: Map<string, number>, name: string, minor: number): boolean => minor >= (table.get(name) ?? Infinity);
 
-export function containersOf(spec: Data): Data[] {
-  return [...listOf(spec.initContainers), ...listOf(spec.containers), ...listOf(spec.ephemeralContainers)];
-}
-
 function breaches(problems: Problem[], container?: string): Breach[] {
   return problems.flatMap((problem) => (problem ? [{ container, problem }] : []));
 }
@@ -64,13 +61,13 @@ const ofPod =
     breaches(find(pod, minor));
 
 const ofContainers =
-  (find: (container: Data, pod: Pod) => Problem[]): Control =>
+  (find: (container: Container, pod: Pod) => Problem[]): Control =>
   (pod) =>
     containersOf(pod.spec).flatMap((container) => breaches(find(container, pod), String(container.name)));
 
 /** For a setting that the pod's security context and each container's can both have. */
 const ofContexts =
-  (find: (context: Data, minor: number) => Problem[]): Control =>
+  (find: (context: SecurityContext, minor: number) => Problem[]): Control =>
   (pod, minor) => [
     ...breaches(find(pod.spec.securityContext ?? {}, minor)),
     ...ofContainers(({ securityContext }) => find(securityContext ?? {}, minor))(pod, minor),
@@ -84,22 +81,24 @@ const since = (first: number, control: Control): Control => when((_, minor) => m
 const unlessWindows = (control: Control): Control => when(({ spec }, minor) => minor < 25 || spec.os?.name !== 'windows', control);
 const unlessUserNamespace = (control: Control): Control => when(({ spec }, minor) => minor < 35 || spec.hostUsers !== false, control);
 
-const confined = (field: string): Control =>
-  ofContexts(({ [field]: profile }) => [profile && !CONFINING_PROFILES.includes(profile.type) && `sets ${field}.type to ${profile.type}`]);
+const confined = (field: 'appArmorProfile' | 'seccompProfile'): Control =>
+  ofContexts(({ [field]: profile }) => [
+    profile && !CONFINING_PROFILES.includes(profile.type ?? '') && `sets ${field}.type to ${profile.type}`,
+  ]);
 
 const addsOnly = (allowed: string[]): Control =>
   ofContainers(({ securityContext }) =>
-    listOf<string>(securityContext?.capabilities?.add).map((name) => !allowed.includes(name) && `adds the capability ${name}`),
+    (securityContext?.capabilities?.add ?? []).map((name) => !allowed.includes(name) && `adds the capability ${name}`),
   );
 
 /** The pod's setting stands in for that of a container that has none. */
-const required = (field: string, value: string): Control =>
+const required = (field: keyof SecurityContext, value: string): Control =>
   ofContainers(({ securityContext }, { spec }) => [
     (securityContext?.[field] ?? spec.securityContext?.[field]) == null && `lacks securityContext.${field}: ${value}`,
   ]);
 
 const maskedProc = ofContainers(({ securityContext }) => [
-  (securityContext?.procMount ?? 'Default') !== 'Default' && `sets procMount to ${securityContext.procMount}`,
+  (securityContext?.procMount ?? 'Default') !== 'Default' && `sets procMount to ${securityContext?.procMount}`,
 ]);
 
 const appArmorAnnotations = ofPod(({ annotations }) =>
@@ -123,11 +122,11 @@ const seccompAnnotations = ofPod(({ annotations = {}, spec }) =>
 
 const seLinux = ofContexts(({ seLinuxOptions: options }, minor) => [
   options?.type && !allows(SELINUX_TYPES, options.type, minor) && `sets seLinuxOptions.type to ${options.type}`,
-  ...['user', 'role'].map((field) => options?.[field] && `sets seLinuxOptions.${field}`),
+  ...(['user', 'role'] as const).map((field) => options?.[field] && `sets seLinuxOptions.${field}`),
 ]);
 
 const localHandlers = ofContainers(({ livenessProbe, readinessProbe, startupProbe, lifecycle }) =>
-  Object.entries<Data | undefined>({
+  Object.entries({
     livenessProbe,
     readinessProbe,
     startupProbe,
@@ -139,18 +138,18 @@ const localHandlers = ofContainers(({ livenessProbe, readinessProbe, startupProb
 /** A volume of no type is an emptyDir by the time it is judged. */
 const volumeTypes = (isAllowed: (type: string) => boolean): Control =>
   ofPod(({ spec }) =>
-    listOf(spec.volumes).flatMap(({ name, ...sources }) =>
-      Object.keys(sources).map((type) => sources[type] != null && !isAllowed(type) && `has the ${type} volume ${name}`),
+    (spec.volumes ?? []).flatMap(({ name, ...sources }) =>
+      Object.keys(sources).map((type) => !isAllowed(type) && `has the ${type} volume ${name}`),
     ),
   );
 
 const BOTH_LEVELS: Control[] = [
-  ofPod(({ spec }) => ['hostNetwork', 'hostPID', 'hostIPC'].map((field) => spec[field] === true && `sets ${field}`)),
+  ofPod(({ spec }) => (['hostNetwork', 'hostPID', 'hostIPC'] as const).map((field) => spec[field] === true && `sets ${field}`)),
   ofContainers(({ securityContext }) => [securityContext?.privileged === true && 'is privileged']),
   ofContexts(({ windowsOptions }) => [windowsOptions?.hostProcess === true && 'sets windowsOptions.hostProcess']),
-  ofContainers(({ ports }) => listOf(ports).map(({ hostPort }) => hostPort && `uses the hostPort ${hostPort}`)),
+  ofContainers(({ ports = [] }) => ports.map(({ hostPort }) => hostPort && `uses the hostPort ${hostPort}`)),
   ofPod(({ spec }, minor) =>
-    listOf(spec.securityContext?.sysctls).map(({ name }) => !allows(SYSCTLS, name, minor) && `sets the sysctl ${name}`),
+    (spec.securityContext?.sysctls ?? []).map(({ name = '' }) => !allows(SYSCTLS, name, minor) && `sets the sysctl ${name}`),
   ),
   since(34, localHandlers),
   confined('appArmorProfile'),
@@ -186,7 +185,7 @@ export const RESTRICTED: readonly Control[] = [
     since(
       22,
       ofContainers(({ securityContext }) => [
-        !listOf<string>(securityContext?.capabilities?.drop).includes('ALL') && 'lacks securityContext.capabilities.drop: [ALL]',
+        !securityContext?.capabilities?.drop?.includes('ALL') && 'lacks securityContext.capabilities.drop: [ALL]',
       ]),
     ),
   ].map(unlessWindows),

@@ -22,9 +22,10 @@ import { illegalName } from './objects/illegal-name';
 import { mangledText } from './objects/mangled-text';
 import { roleWithoutWorkload } from './objects/role-without-workload';
 import { unresolvedToken } from './objects/unresolved-token';
+import { wrongType } from './objects/wrong-type';
 import { callerBlocked } from './policy/blocked-caller';
-import { networkPolicyBlocks, routeDenied } from './policy/blocked-path';
 import { callerNotAdmitted } from './policy/caller-not-admitted';
+import { destinationTls, ingressBypassesGateway, networkPolicyBlocks, routeDenied } from './policy/closed-hops';
 import { policyPort } from './policy/ports';
 import { principalNeverMatches, principalWithoutAccount } from './policy/principals';
 import {
@@ -36,24 +37,12 @@ import {
 } from './policy/selection';
 import { tokenNotChecked } from './policy/token-not-checked';
 import { deadRoute } from './routes/dead-route';
-import {
-  destinationPort,
-  destinationService,
-  destinationSubset,
-  serviceNotExported,
-  serviceSelector,
-  serviceTargetPort,
-} from './routes/destination';
+import { destinationPort, destinationService, destinationSubset, serviceNotExported } from './routes/destination';
 import { gatewayPort, gatewaySelector, hostWithoutRoute, routeGateway, routeHost, routeNotExported } from './routes/gateway';
-import {
-  hostNotOpened,
-  ingressBypassesGateway,
-  ingressHealthCheck,
-  ingressPort,
-  ingressService,
-  ingressTargetType,
-} from './routes/ingress';
-import { destinationTls, gatewayProtocol, gatewayRedirect } from './routes/protocols';
+import { hostNotOpened, ingressHealthCheck, ingressPort, ingressService, ingressTargetType } from './routes/ingress';
+import { invalidRegex } from './routes/invalid-regex';
+import { gatewayProtocol, gatewayRedirect } from './routes/protocols';
+import { serviceSelector, serviceTargetPort } from './routes/service';
 import { releaseRacesInjector } from './stages/release-races-injector';
 import { stagedTooEarly } from './stages/staged-too-early';
 import { undeclaredNamespace } from './stages/undeclared-namespace';
@@ -62,6 +51,7 @@ import { mutableImageTag } from './workloads/mutable-image';
 import { podSecurity, podSecurityLabel, podSecuritySidecar } from './workloads/pod-security';
 
 export const RULES: readonly Rule[] = [
+  wrongType,
   duplicateObject,
   illegalName,
   unresolvedToken,
@@ -106,6 +96,7 @@ export const RULES: readonly Rule[] = [
   gatewayProtocol,
   gatewayRedirect,
   deadRoute,
+  invalidRegex,
   conflictingMtls,
   policySelectsNothing,
   policySelectsEverything,

@@ -4,8 +4,8 @@ import { ownObjectsOf } from './own-objects';
 import { renderPlainData } from './plain-data';
 import { hasOwnResolvers } from './resolve';
 import { undisguise } from './verbatim';
-import { kindOf, knownScope } from '../../checks/kinds';
 import { Data } from '../../common/objects';
+import { kindOf, knownScope } from '../../manifest/kinds';
 
 /**
  * An object that Keelson made. The generated classes apply patches before they rename and filter fields, and so drop a

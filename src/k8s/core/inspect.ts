@@ -1,15 +1,27 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { appState } from './app-state';
-import { Rendering } from './render';
-import { ASSIGNED_STAGE, DEFAULT_STAGE, EARLIEST_STAGE, HAS_FARGATE, KUBERNETES_VERSION, UNSTAGED, WHOLE_APP } from './settings';
+import { entryOf, Rendering } from './render';
+import {
+  ASSIGNED_STAGE,
+  DEFAULT_STAGE,
+  EARLIEST_STAGE,
+  HAS_FARGATE,
+  INERT_KINDS,
+  KUBERNETES_VERSION,
+  UNSTAGED,
+  WHOLE_APP,
+} from './settings';
 import { acknowledgedReason, appRulesOf, finalChecksOf, Warning, warningsOf } from './warnings';
-import { annotatedReason, declarationOf } from '../../checks/acknowledgements';
-import { kindOf, scopesIn } from '../../checks/kinds';
-import { Platform, Resource } from '../../checks/platform';
 import { messageOf, Rule, RuleFinding, runRules } from '../../checks/rule';
-import { defaultStage, isLater, StageName } from '../../checks/stages';
+import { wrongType } from '../../checks/rules/objects/wrong-type';
 import { Data } from '../../common/objects';
+import { annotatedReason, declarationOf, hasOpenMisfit, WRONG_TYPE } from '../../manifest/acknowledgements';
+import { admit, Entry } from '../../manifest/admit';
+import { kindOf } from '../../manifest/kinds';
+import { Resource } from '../../manifest/resource';
+import { Snapshot } from '../../manifest/snapshot';
+import { defaultStage, isLater, StageName } from '../../manifest/stages';
 
 /** A manifest in its final form, with the object that made it. */
 export interface RenderedObject extends Resource {
@@ -73,11 +85,21 @@ export function inspect(root: IConstruct, only?: readonly ApiObject[]): Inspecti
   const everything = toResources(rendered, WHOLE_APP.get(root) ?? false);
   const chosen = new Set(only);
   const resources = only ? everything.filter(({ object }) => chosen.has(object)) : everything;
-  const cluster = { kubernetesVersion: KUBERNETES_VERSION.get(root), fargate: HAS_FARGATE.get(root) };
+  const facts = { kubernetesVersion: KUBERNETES_VERSION.get(root), fargate: HAS_FARGATE.get(root), inertKinds: INERT_KINDS.get(root) };
+
+  // An object with a field of the wrong type would only repeat that problem in other words.
+  const isMisshapen = (resource: RenderedObject) =>
+    hasOpenMisfit(resource) && acknowledgedReason(resource.object, WRONG_TYPE) === undefined;
+  const misshapen = resources.filter(isMisshapen);
+  const sound = resources.filter((resource) => !isMisshapen(resource));
   // With objects missing, the links to them would look broken.
-  const platform = new Platform(resources, only !== undefined || problems.size > 0, cluster);
-  const all = [...runRules(builtInRules(), platform), ...runRules(appRules, only ? new Platform(everything, true, cluster) : platform)];
-  return { resources, problems: [...problems], ...judge(root, platform, all) };
+  const snapshot = new Snapshot(sound, { ...facts, isPartial: only !== undefined || problems.size > 0 || misshapen.length > 0 });
+  const all = [
+    ...runRules([wrongType], new Snapshot(misshapen)),
+    ...runRules(builtInRules(), snapshot),
+    ...runRules(appRules, only ? new Snapshot(everything, { ...facts, isPartial: true }) : snapshot),
+  ];
+  return { resources, problems: [...problems], ...judge(root, snapshot, all) };
 }
 
 /** Loaded on first use: the rules are a third of the files that an import of this submodule would otherwise read. */
@@ -95,16 +117,11 @@ function messagesOf(action: () => string[]): string[] {
 }
 
 function toResources(rendered: readonly [ApiObject, Data][], staged: boolean): RenderedObject[] {
-  const scopeOf = scopesIn(rendered.map(([, manifest]) => manifest));
-  return rendered.map(([object, manifest]) => {
-    const kind = kindOf(manifest);
-    const metadata = (manifest.metadata ??= {});
-    // kubectl would put a namespaced object in `default`; Flux refuses it unless that is written out.
-    if (scopeOf(kind) === 'Namespaced') metadata.namespace ||= 'default';
-    else if (scopeOf(kind) === 'Cluster' || !metadata.namespace) delete metadata.namespace;
-    const stage = staged && !UNSTAGED.get(object) ? stageOf(object, kind) : undefined;
-    return { object, manifest, kind, name: metadata.name, namespace: metadata.namespace, origin: object.node.path, stage };
+  const entries = rendered.map(([object, manifest]): Entry => {
+    const stage = staged && !UNSTAGED.get(object) ? stageOf(object, kindOf(manifest)) : undefined;
+    return { ...entryOf(object, manifest), stage };
   });
+  return admit(entries).map((resource, index) => ({ ...resource, object: rendered[index][0] }));
 }
 
 function stageOf(object: ApiObject, kind: string): StageName {
@@ -113,24 +130,24 @@ function stageOf(object: ApiObject, kind: string): StageName {
   return isLater(earliest, given) ? earliest! : given;
 }
 
-function judge(root: IConstruct, platform: Platform, all: readonly RuleFinding[]): Pick<Inspection, 'findings' | 'silenced' | 'unknowns'> {
-  const fromConstructs = [...warningsOf(root), ...[...finalChecksOf(root)].flatMap((check) => [...check(platform)])];
+function judge(root: IConstruct, snapshot: Snapshot, all: readonly RuleFinding[]): Pick<Inspection, 'findings' | 'silenced' | 'unknowns'> {
+  const fromConstructs = [...warningsOf(root), ...[...finalChecksOf(root)].flatMap((check) => [...check(snapshot)])];
   const replacements = new Map(
     fromConstructs.filter(({ replaces }) => replaces).map(({ scope, replaces, id }) => [`${replaces} ${scope.node.path}`, id]),
   );
-  const judged = all.filter(({ unknown }) => !unknown);
+  const judged = all.filter(({ status }) => status !== 'unknown');
 
   const fromRules: (Omit<Warning, 'id'> & { id: string })[] = [];
   const silenced: SilencedFinding[] = [];
   const annotated = new Set<string>();
   for (const finding of judged) {
-    const { id, severity, fatal } = finding.rule;
-    const resource = declarationOf(platform, finding.resource) as RenderedObject;
+    const { id, fatal } = finding.rule;
+    const resource = declarationOf(finding.resource) as RenderedObject;
     const [scope, key] = [resource.object, `${id} ${resource.object.node.path}`];
     const reason = fatal ? undefined : acknowledgedReason(scope, replacements.get(key) ?? id);
-    if (!fatal && annotatedReason(platform, finding)) annotated.add(key);
+    if (!fatal && annotatedReason(resource, id)) annotated.add(key);
     else if (reason !== undefined) silenced.push({ resource, id, reason });
-    else if (!replacements.has(key)) fromRules.push({ scope, id, message: messageOf(finding), isError: severity === 'error' });
+    else if (!replacements.has(key)) fromRules.push({ scope, id, message: messageOf(finding), isError: finding.status === 'error' });
   }
 
   const open = fromConstructs.filter(

@@ -2,6 +2,8 @@ import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { appState } from './app-state';
 import { Data, groupBy } from '../../common/objects';
+import { admit, Entry } from '../../manifest/admit';
+import { Resource } from '../../manifest/resource';
 
 /** One look at an app. Each object is rendered once, whether a lookup or the output asks first. */
 export class Rendering {
@@ -36,6 +38,11 @@ export class Rendering {
     return this.manifests.get(object)!;
   }
 
+  /** An object by itself, with typed fields. */
+  public resourceOf(object: ApiObject): Resource {
+    return admit([entryOf(object, this.manifestOf(object))])[0];
+  }
+
   /** The Service with this name, wherever in the app it is declared. */
   public service(namespace: string, name: string): ApiObject | undefined {
     this.services ??= groupBy(
@@ -47,4 +54,9 @@ export class Rendering {
     );
     return this.services.get(`${namespace}/${name}`)?.[0];
   }
+}
+
+/** kubectl would put a namespaced object that names no namespace in `default`. A kind of unknown scope is left as it is written. */
+export function entryOf(object: ApiObject, manifest: Data): Entry {
+  return { manifest, origin: { construct: object.node.path }, defaultNamespace: 'default', assumedScope: 'Cluster' };
 }

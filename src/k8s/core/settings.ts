@@ -1,6 +1,6 @@
 import { IConstruct } from 'constructs';
-import { CRD } from '../../checks/kinds';
-import { StageName } from '../../checks/stages';
+import { holdsData } from '../../manifest/retention';
+import { StageName } from '../../manifest/stages';
 
 /** A setting that holds for a construct and everything below it, until a descendant sets its own. */
 export class Inherited<T> {
@@ -32,6 +32,8 @@ export function kubernetesVersionOf(scope: IConstruct): string | undefined {
 
 export const HAS_FARGATE = new Inherited<boolean>('fargate');
 
+export const INERT_KINDS = new Inherited<readonly string[]>('inertKinds');
+
 /** Set on an app that describes a whole cluster, in stages. */
 export const WHOLE_APP = new Inherited<boolean>('wholeApp');
 
@@ -48,10 +50,7 @@ export const UNSTAGED = new Inherited<boolean>('unstaged');
 
 export const PRUNING_ALLOWED = new Inherited<boolean>('pruningAllowed');
 
-/** Deleting one of these deletes data. */
-const HOLDS_DATA = new Set(['Namespace', CRD, 'PersistentVolume', 'PersistentVolumeClaim']);
-
 /** Whether an object of this kind, made by this construct, must outlive its removal from Git. */
 export function isRetained(scope: IConstruct, kind: string): boolean {
-  return HOLDS_DATA.has(kind) && !PRUNING_ALLOWED.get(scope);
+  return holdsData(kind) && !PRUNING_ALLOWED.get(scope);
 }

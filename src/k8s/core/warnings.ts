@@ -1,8 +1,8 @@
 import { IConstruct } from 'constructs';
 import { appState } from './app-state';
-import { Platform } from '../../checks/platform';
 import { Rule } from '../../checks/rule';
 import { Cdk8sWarningId } from '../../common/warnings';
+import { Snapshot } from '../../manifest/snapshot';
 
 /** Something that a construct noticed about its own props. */
 export interface Warning {
@@ -30,7 +30,7 @@ export function stop(scope: IConstruct, id: Cdk8sWarningId, message: string): vo
 }
 
 /** Checks of the final manifests that, unlike rules, need to know the constructs behind them. */
-export function finalChecksOf(scope: IConstruct): Set<(platform: Platform) => Iterable<Warning>> {
+export function finalChecksOf(scope: IConstruct): Set<(snapshot: Snapshot) => Iterable<Warning>> {
   return appState(scope, 'finalChecks', () => new Set());
 }
 

@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
 import { AlbOptions, AlbScheme, BackendProtocol } from './alb-props';
 import { attributes, checkAnnotations } from './annotations';
-import { ALB_PREFIX, REDIRECT_HTTP } from '../../checks/alb';
 import { cidr } from '../../common/cidr';
 import { arn, boolean, matching, oneOf, port, struct } from '../../common/formats';
 import { dnsSubdomain } from '../../common/names';
 import { Format, Problems } from '../../common/problems';
+import { ALB_PREFIX, REDIRECT_HTTP } from '../../model/fronts/alb-annotations';
 import { checkResolved, seconds, secondsOf } from '../core';
 import { IIngressGateway } from '../mesh/mesh';
 
@@ -31,7 +31,7 @@ const logPrefix = matching(
 );
 
 /** All that decides how an Ingress is served, apart from its hosts. */
-export interface Listener {
+export interface AlbFront {
   readonly scheme: AlbScheme;
   readonly protocol: BackendProtocol;
   readonly alb: AlbOptions;
@@ -40,10 +40,10 @@ export interface Listener {
 
 const hasTls = (alb: AlbOptions): boolean => alb.certificateArn != null || alb.discoverCertificate === true;
 
-export const groupOf = ({ alb, scheme }: Listener): string => alb.groupName ?? `keelson-${scheme}`;
+export const groupOf = ({ alb, scheme }: AlbFront): string => alb.groupName ?? `keelson-${scheme}`;
 
-export function checkAlb(scope: Construct, problems: Problems, listener: Listener): void {
-  const { scheme, protocol, alb } = listener;
+export function checkAlb(scope: Construct, problems: Problems, front: AlbFront): void {
+  const { scheme, protocol, alb } = front;
   problems.check('scheme', scheme, oneOf(AlbScheme));
   problems.check('protocol', protocol, oneOf(BackendProtocol));
   problems.check(
@@ -82,7 +82,7 @@ export function checkAlb(scope: Construct, problems: Problems, listener: Listene
     );
   }
   checkRanges(problems, alb);
-  checkTls(scope, problems, listener);
+  checkTls(scope, problems, front);
   checkAnnotations(problems, alb, protocol);
 }
 
@@ -98,7 +98,7 @@ function checkRanges(problems: Problems, { inboundCidrs, dualStack }: AlbOptions
   }
 }
 
-function checkTls(scope: Construct, problems: Problems, { scheme, protocol, alb }: Listener): void {
+function checkTls(scope: Construct, problems: Problems, { scheme, protocol, alb }: AlbFront): void {
   problems.check(
     'alb.sslPolicy',
     alb.sslPolicy,
@@ -137,13 +137,13 @@ export function loadBalancerAttributes(alb: AlbOptions, logBucket: string | unde
   });
 }
 
-export function albAnnotations(listener: Listener, late: LateSettings): Record<string, string> {
-  const { scheme, protocol, alb, gateway } = listener;
+export function albAnnotations(front: AlbFront, late: LateSettings): Record<string, string> {
+  const { scheme, protocol, alb, gateway } = front;
   const tls = hasTls(alb);
   const redirect = tls && (alb.redirectHttp ?? scheme === AlbScheme.INTERNET_FACING);
   const settings: Record<string, string | undefined> = {
     scheme: scheme,
-    'group.name': alb.autoMode ? undefined : groupOf(listener),
+    'group.name': alb.autoMode ? undefined : groupOf(front),
     'group.order': late.order,
     // A ClusterIP Service can be reached only through the addresses of its pods.
     'target-type': 'ip',

@@ -1,8 +1,8 @@
 import { AlbOptions, BackendProtocol } from './alb-props';
-import { ALB_PREFIX, pairsOf } from '../../checks/alb';
 import { text } from '../../common/formats';
 import { labelKey } from '../../common/names';
 import { Problems, show } from '../../common/problems';
+import { ALB_PREFIX, pairsOf } from '../../model/fronts/alb-annotations';
 
 const GATEWAY_IS_PLAIN = 'the gateway takes plain HTTP, so leave it out';
 
@@ -59,7 +59,7 @@ const KNOWN = new RegExp(
     'acm-pca-arn',
     'dry-run(-plan)?',
     'multi-cluster-target-group',
-    '(actions|conditions|transforms|listener-attributes)\\..+',
+    '(actions|conditions|transforms|front-attributes)\\..+',
   ].join('|')})$`,
 );
 

@@ -1,27 +1,35 @@
 import * as kplus from 'cdk8s-plus-28';
 import { AuthorizationOptions } from './authorization-props';
 import { boolean } from '../../common/formats';
+import { dnsLabel } from '../../common/names';
 import { Format, Problems } from '../../common/problems';
+import {
+  hasTwoWildcards,
+  inFiveParts,
+  LOCAL_TRUST_DOMAIN,
+  parsePrincipal,
+  principalRemedy,
+  principalText,
+  withoutScheme,
+} from '../../model/mesh/principal';
 import { IIngressGateway, IMeshFoundation } from '../mesh/mesh';
 
-const PRINCIPAL = /^([a-z0-9._-]+|\*)\/ns\/([a-z0-9-]+)\/(?:sa\/[a-z0-9.-]+|sa\/[a-z0-9.-]*\*|\*)$/;
-
-/** Istio adds the scheme itself, so a principal that already has it never matches. */
-const withoutScheme = (principal: string): string => principal.replace(/^spiffe:\/\//, '');
-
-/** Istio reads `cluster.local` as the mesh's own trust domain only in a principal that has all five parts. */
+/** Istio adds the scheme itself, and reads `cluster.local` as another trust domain only in a principal that has all five parts. */
 export function asIstioMatches(given: string, mesh: IMeshFoundation): string {
   const bare = withoutScheme(given);
-  return mesh.trustDomain === 'cluster.local' ? bare : bare.replace(/^([^/]+\/ns\/[^/]+)\/\*$/, '$1/sa/*');
+  return mesh.trustDomain === LOCAL_TRUST_DOMAIN ? bare : inFiveParts(bare);
 }
 
-export const principal: Format = (value) => {
-  // Istio reads "*" as a wildcard at one end only.
-  const legal = typeof value === 'string' && PRINCIPAL.test(withoutScheme(value)) && value.split('*').length <= 2;
-  return legal
+/** Beyond what any policy needs, the namespace must be spelt out, since a NetworkPolicy admits it too. */
+function isUsablePrincipal(text: string): boolean {
+  const isWellFormed = /^[a-z0-9._*/-]+$/.test(text) && principalRemedy(text, undefined) === undefined && !hasTwoWildcards(text);
+  return isWellFormed && dnsLabel(parsePrincipal(text)?.namespace) === undefined;
+}
+
+export const principal: Format = (value) =>
+  typeof value === 'string' && isUsablePrincipal(withoutScheme(value))
     ? undefined
     : 'could never match a caller; write <trust domain>/ns/<namespace>/sa/<service account>, with at most one "*", at either end';
-};
 
 export function checkAuthorization(problems: Problems, options: AuthorizationOptions): void {
   const { enabled, allowFromGateway, extraPrincipals } = options;
@@ -40,16 +48,16 @@ export function checkAuthorization(problems: Problems, options: AuthorizationOpt
   }
 }
 
-export function principalOf(mesh: IMeshFoundation, account: Pick<IIngressGateway, 'namespace' | 'serviceAccountName'>): string {
-  return `${mesh.trustDomain}/ns/${account.namespace}/sa/${account.serviceAccountName}`;
+export function principalInMesh(mesh: IMeshFoundation, account: Pick<IIngressGateway, 'namespace' | 'serviceAccountName'>): string {
+  return principalText(mesh.trustDomain, { namespace: account.namespace, serviceAccount: account.serviceAccountName });
 }
 
 export function namespaceOfPrincipal(caller: string): string {
-  return PRINCIPAL.exec(caller)![2];
+  return parsePrincipal(caller)!.namespace;
 }
 
 /** Someone inside the mesh who calls the backends directly. */
-export interface Caller {
+export interface AllowedCaller {
   readonly namespace: string;
   readonly serviceAccountName: string;
   /** Absent for a bare service account, whose pods are unknown. */
@@ -57,7 +65,7 @@ export interface Caller {
 }
 
 /** Reads the identity of a workload or a service account. A user or a group has none in the mesh. */
-export function callerOf(subject: kplus.ISubject): Caller | undefined {
+export function callerOf(subject: kplus.ISubject): AllowedCaller | undefined {
   // As a subject, a workload omits its namespace, and throws unless it mounts a token, which the mesh does not need.
   if (typeof (subject as kplus.AbstractPod)?.toPodSelectorConfig === 'function' && 'podMetadata' in subject) {
     const workload = subject as kplus.AbstractPod;

@@ -1,7 +1,7 @@
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { AlbScheme } from './alb-props';
-import { AUTO_MODE_CONTROLLER } from '../../checks/alb';
+import { AUTO_MODE_CONTROLLER } from '../../model/fronts/alb-class';
 import { appState, emit, Stage, Staging } from '../core';
 
 const API_GROUP = 'eks.amazonaws.com';

@@ -5,13 +5,13 @@ import { BackendProtocol } from './alb-props';
 import { BackendOptions } from './backend-props';
 import { port } from '../../common/formats';
 import { dnsLabel, labelKey, labelValue, serviceName } from '../../common/names';
-import { Data, mapKey } from '../../common/objects';
+import { mapKey } from '../../common/objects';
 import { Problems } from '../../common/problems';
+import { isKind } from '../../manifest/resource';
+import { protocolOf } from '../../model/mesh/protocols';
+import { Service, serviceHost, serviceOf, ServicePort, servicePort } from '../../model/services';
 import { Rendering } from '../core/render';
 import { IMeshFoundation } from '../mesh/mesh';
-
-/** The protocols, as Istio reads them from a Service port, with which the gateway speaks HTTP/2 to it. */
-const HTTP2 = /^(kubernetes\.io\/h2c$|(grpc|http2)(-|$))/i;
 
 /** What is known about a backend once the whole app is there. */
 export interface ResolvedBackend {
@@ -30,7 +30,7 @@ export function podSelectorOf(pods: kplus.IPodSelector): kplus.k8s.LabelSelector
 }
 
 /** Ties a Service to its port and its pods, reading them from the app where it can and never guessing. */
-export class Backend {
+export class DeclaredBackend {
   public readonly namespace: string;
   public readonly serviceName: string;
   private selectorNeeded = false;
@@ -88,7 +88,7 @@ export class Backend {
 
   /** The Service's name as the mesh knows it from any namespace. */
   public get host(): string {
-    return `${this.serviceName}.${this.namespace}.svc.cluster.local`;
+    return serviceHost(this.namespace, this.serviceName);
   }
 
   /** Says that a policy will select the pods, so that not knowing them is an error. */
@@ -113,8 +113,9 @@ export class Backend {
     if (this.cache?.rendering !== rendering) {
       const problems = new Problems(this.scope.node.path);
       const object = this.options.service ? ApiObject.of(this.options.service) : rendering.service(this.namespace, this.serviceName);
-      const spec = object && (rendering.manifestOf(object).spec ?? {});
-      this.cache = { rendering, problems, backend: { ...this.portIn(spec, problems), selector: this.selectorIn(spec, problems) } };
+      const resource = object && rendering.resourceOf(object);
+      const service = resource && isKind(resource, 'Service') ? serviceOf(resource) : undefined;
+      this.cache = { rendering, problems, backend: { ...this.portIn(service, problems), selector: this.selectorIn(service, problems) } };
     }
     return this.cache;
   }
@@ -123,49 +124,49 @@ export class Backend {
     return `Service ${this.namespace}/${this.serviceName}`;
   }
 
-  private portIn(spec: Data | undefined, problems: Problems): Omit<ResolvedBackend, 'selector'> {
+  private portIn(service: Service | undefined, problems: Problems): Omit<ResolvedBackend, 'selector'> {
     const wanted = this.options.serviceRef?.port ?? this.options.port;
-    if (!spec) return { port: wanted! };
+    if (!service) return { port: wanted! };
 
-    const ports: Data[] = (spec.ports ?? []).filter((candidate: Data) => (candidate.protocol ?? 'TCP') === 'TCP');
-    const match = wanted == null && ports.length === 1 ? ports[0] : ports.find((candidate) => candidate.port === wanted);
+    const { ports } = service;
+    const match = wanted == null && ports.length === 1 ? ports[0] : servicePort(service, wanted ?? undefined);
     if (match) {
       this.checkProtocol(match, problems);
-      return { port: match.port, targetPort: match.targetPort ?? match.port };
+      return { port: match.number, targetPort: match.target };
     }
 
-    const available = ports.map((candidate) => candidate.port).join(', ');
-    const forwarding = ports.find((candidate) => wanted != null && candidate.targetPort === wanted);
+    const available = ports.map(({ number }) => number).join(', ');
+    const forwarding = ports.find(({ target }) => target === wanted);
     if (ports.length === 0) {
       problems.add(`${this.label} has no TCP port; add one`);
     } else if (wanted == null) {
       problems.add(`${this.label} has the ports ${available}; set port to one of them`);
     } else if (forwarding) {
-      problems.add(`port ${wanted} is the container's port; use ${forwarding.port}, the port of ${this.label} that leads to it`);
+      problems.add(`port ${wanted} is the container's port; use ${forwarding.number}, the port of ${this.label} that leads to it`);
     } else {
       problems.add(`${this.label} has no TCP port ${wanted}; use one of ${available}`);
     }
     return { port: 0 };
   }
 
-  private checkProtocol(servicePort: Data, problems: Problems): void {
-    const http2 = HTTP2.test(servicePort.appProtocol ?? servicePort.name ?? '');
+  private checkProtocol(declared: ServicePort, problems: Problems): void {
+    const http2 = protocolOf(declared) === 'http2';
     if (this.protocol === BackendProtocol.GRPC && !http2) {
       problems.add(
-        `port ${servicePort.port} of ${this.label} is not declared as gRPC, so the gateway would speak HTTP/1.1 to it; set its appProtocol to grpc, or name it grpc if it has no appProtocol`,
+        `port ${declared.number} of ${this.label} is not declared as gRPC, so the gateway would speak HTTP/1.1 to it; set its appProtocol to grpc, or name it grpc if it has no appProtocol`,
       );
     } else if (this.protocol === BackendProtocol.WEBSOCKET && http2) {
       problems.add(
-        `port ${servicePort.port} of ${this.label} is declared as HTTP/2, but a WebSocket starts as HTTP/1.1; declare it as http`,
+        `port ${declared.number} of ${this.label} is declared as HTTP/2, but a WebSocket starts as HTTP/1.1; declare it as http`,
       );
     }
   }
 
-  private selectorIn(spec: Data | undefined, problems: Problems): Record<string, string> | undefined {
-    const ofService: Record<string, string> = spec?.selector ?? {};
+  private selectorIn(service: Service | undefined, problems: Problems): Record<string, string> | undefined {
+    const ofService: Record<string, string> = service?.selector ?? {};
     const selector = this.options.workloadSelector ?? this.workloadLabels(problems) ?? ofService;
     if (Object.keys(selector).length === 0) {
-      const why = spec ? 'selects no pods by label' : 'is not in this app';
+      const why = service ? 'selects no pods by label' : 'is not in this app';
       if (this.selectorNeeded) problems.add(`${this.label} ${why}, so its pods are unknown; set workloadSelector to their labels`);
       return undefined;
     }

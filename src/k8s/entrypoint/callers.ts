@@ -1,6 +1,6 @@
 import * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import { asIstioMatches, Caller, principalOf } from './authorization';
+import { asIstioMatches, AllowedCaller, principalInMesh } from './authorization';
 import { podSelectorOf } from './backend';
 import { emitLazily, warn } from '../core';
 import { ownObjectsOf } from '../core/own-objects';
@@ -27,10 +27,10 @@ export class Callers {
     this.principals = new Set(extraPrincipals?.map((given) => asIstioMatches(given, callee.mesh)));
   }
 
-  public add(caller: Caller): void {
+  public add(caller: AllowedCaller): void {
     const { scope, mesh } = this.callee;
     const { namespace, serviceAccountName, workload } = caller;
-    this.principals.add(principalOf(mesh, caller));
+    this.principals.add(principalInMesh(mesh, caller));
     if (workload && serviceAccountName === 'default') {
       warn(
         scope,
@@ -43,7 +43,7 @@ export class Callers {
   }
 
   /** A namespace that denies by default also stops the caller's packets from leaving. */
-  private letOut({ namespace, serviceAccountName, workload }: Caller): void {
+  private letOut({ namespace, serviceAccountName, workload }: AllowedCaller): void {
     const { scope, metadata: called, egress } = this.callee;
     if (!workload) {
       warn(

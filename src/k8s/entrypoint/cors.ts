@@ -1,8 +1,9 @@
 import * as networking from '#imports/networking.istio.io';
-import { checkFilled, escapeRegex, protoDuration } from './formats';
+import { checkFilled, protoDuration } from './formats';
 import { CorsOptions, HttpMethod } from './route-props';
 import { boolean, matching, oneOf, struct } from '../../common/formats';
 import { Problems } from '../../common/problems';
+import { escapeRegex } from '../../common/re2';
 import { seconds } from '../core';
 
 /** Browsers leave a default port out of the Origin header. */

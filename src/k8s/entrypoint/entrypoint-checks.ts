@@ -1,10 +1,10 @@
 import { Construct } from 'constructs';
-import { certificateArn, Listener } from './alb';
+import { certificateArn, AlbFront } from './alb';
 import { BackendProtocol } from './alb-props';
 import { checkAuthorization } from './authorization';
 import { checkCors } from './cors';
 import { AlbMeshedHttpEntrypointProps } from './entrypoint-props';
-import { checkMesh, listenerOf } from './ingress';
+import { checkMesh, albFrontOf } from './ingress';
 import { checkJwt } from './jwt';
 import { oneOf } from '../../common/formats';
 import { host } from '../../common/names';
@@ -13,25 +13,25 @@ import { checkResolved } from '../core';
 import { MtlsMode } from '../mesh/mesh';
 
 /** Checks all props but the backends and routes, and says how the entrypoint is served. */
-export function checkEntrypoint(scope: Construct, problems: Problems, props: AlbMeshedHttpEntrypointProps): Listener {
+export function checkEntrypoint(scope: Construct, problems: Problems, props: AlbMeshedHttpEntrypointProps): AlbFront {
   checkHosts(scope, problems, props);
   const shared =
-    problems.check('sharedIngress', props.sharedIngress, (value) => (value._listener ? undefined : 'is not an AlbSharedIngress')) &&
+    problems.check('sharedIngress', props.sharedIngress, (value) => (value._front ? undefined : 'is not an AlbSharedIngress')) &&
     props.sharedIngress;
-  const listener = shared ? sharedListener(scope, problems, props) : listenerOf(scope, problems, props);
-  if (listener.protocol === BackendProtocol.WEBSOCKET && listener.alb.idleTimeout == null) {
+  const front = shared ? sharedFront(scope, problems, props) : albFrontOf(scope, problems, props);
+  if (front.protocol === BackendProtocol.WEBSOCKET && front.alb.idleTimeout == null) {
     problems.add(
       `the load balancer would close a WebSocket that is silent for 60 seconds; set alb.idleTimeout${shared ? ' on sharedIngress' : ''} above the time between its pings`,
     );
   }
-  if (listener.protocol === BackendProtocol.GRPC) {
+  if (front.protocol === BackendProtocol.GRPC) {
     problems.ignored({ cors: props.cors }, 'a gRPC target group takes no requests from browsers');
   }
   checkCors(problems, props.cors);
   checkJwt(problems, props.jwt, props.cors != null);
   checkAuthorization(problems, props.authorizationPolicy ?? {});
   checkMtls(problems, props);
-  return listener;
+  return front;
 }
 
 function checkHosts(scope: Construct, problems: Problems, props: AlbMeshedHttpEntrypointProps): void {
@@ -61,8 +61,8 @@ function checkMtls(problems: Problems, { mesh, mtls, jwt, authorizationPolicy }:
   }
 }
 
-function sharedListener(scope: Construct, problems: Problems, props: AlbMeshedHttpEntrypointProps): Listener {
-  const { _listener: listener, _mesh: mesh, node } = props.sharedIngress!;
+function sharedFront(scope: Construct, problems: Problems, props: AlbMeshedHttpEntrypointProps): AlbFront {
+  const { _front: front, _mesh: mesh, node } = props.sharedIngress!;
   const { certificateArn: certificate, ...rest } = props.alb ?? {};
   const settings = Object.fromEntries(Object.entries(rest).map(([name, value]) => [`alb.${name}`, value]));
   problems.ignored({ gateway: props.gateway, scheme: props.scheme, ...settings }, `sharedIngress decides it; set it on [${node.path}]`);
@@ -72,18 +72,18 @@ function sharedListener(scope: Construct, problems: Problems, props: AlbMeshedHt
 
   checkResolved(scope, problems, 'alb.certificateArn', certificate, certificateArn);
   // Without one the Ingress has no HTTPS listener, or else discovers certificates, which a named one would stop for all.
-  if (certificate != null && listener.alb.certificateArn == null) {
+  if (certificate != null && front.alb.certificateArn == null) {
     problems.add(`alb.certificateArn can only add to a certificate that [${node.path}] names; set one there, or leave this out`);
   }
 
-  const protocol = props.protocol ?? listener.protocol;
+  const protocol = props.protocol ?? front.protocol;
   if (
     problems.check('protocol', protocol, oneOf(BackendProtocol)) &&
-    (protocol === BackendProtocol.GRPC) !== (listener.protocol === BackendProtocol.GRPC)
+    (protocol === BackendProtocol.GRPC) !== (front.protocol === BackendProtocol.GRPC)
   ) {
     problems.add(
-      `protocol ${show(protocol)} cannot use the target group of [${node.path}], which is for ${listener.protocol}; give gRPC a shared Ingress of its own`,
+      `protocol ${show(protocol)} cannot use the target group of [${node.path}], which is for ${front.protocol}; give gRPC a shared Ingress of its own`,
     );
   }
-  return { ...listener, protocol };
+  return { ...front, protocol };
 }

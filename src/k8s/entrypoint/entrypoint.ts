@@ -2,9 +2,9 @@ import * as networking from '#imports/networking.istio.io';
 import { ApiObject, Lazy } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import { Listener } from './alb';
-import { aCaller, callerOf, principalOf } from './authorization';
-import { Backend } from './backend';
+import { AlbFront } from './alb';
+import { aCaller, callerOf, principalInMesh } from './authorization';
+import { DeclaredBackend } from './backend';
 import { Callers } from './callers';
 import { corsPolicy } from './cors';
 import { checkEntrypoint } from './entrypoint-checks';
@@ -14,11 +14,12 @@ import { emitIngress, Served } from './ingress';
 import { Access, ServicePolicies } from './policies';
 import { dropsSlowTries } from './retries';
 import { RouteOptions } from './route-props';
-import { Route, RouteTable } from './routes';
-import { EXTERNAL_SERVICES } from '../../checks/model/visibility';
+import { DeclaredRoute, RouteTable } from './routes';
 import { struct } from '../../common/formats';
 import { dnsLabel, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
+import { covers } from '../../model/hosts';
+import { EXTERNAL_SERVICES } from '../../model/sight';
 import { emitLazily, resolved, warn } from '../core';
 import { ownObjectsOf } from '../core/own-objects';
 import { checkOptionSpelling, checkSpelling } from '../core/props';
@@ -48,7 +49,7 @@ export class AlbMeshedHttpEntrypoint extends Construct {
   /** The DENY policy that demands a token at that backend, if `jwt` is set. */
   public readonly jwtPolicy?: ApiObject;
 
-  private readonly listener: Listener;
+  private readonly front: AlbFront;
   private readonly routes: RouteTable;
   private readonly access: Access;
   private readonly callers: Callers;
@@ -65,9 +66,14 @@ export class AlbMeshedHttpEntrypoint extends Construct {
     checkSpelling(this, 'k8s.AlbMeshedHttpEntrypointProps', props);
     const problems = new Problems(this.node.path);
     const name = nameFromPropOrId(problems, 'name', props.name, id, dnsLabel);
-    this.listener = checkEntrypoint(this, problems, props);
-    const { protocol } = this.listener;
-    this.routes = new RouteTable(props, problems, protocol, (options, inner) => new Backend(this, options, inner, protocol, props.mesh));
+    this.front = checkEntrypoint(this, problems, props);
+    const { protocol } = this.front;
+    this.routes = new RouteTable(
+      props,
+      problems,
+      protocol,
+      (options, inner) => new DeclaredBackend(this, options, inner, protocol, props.mesh),
+    );
     if (problems.checkEach('routes', props.routes, struct)) {
       props.routes?.forEach((route, index) => this.routes.add(route, problems, `routes[${index}]`));
     }
@@ -139,9 +145,9 @@ export class AlbMeshedHttpEntrypoint extends Construct {
     ];
   }
 
-  private accessTo(home: Backend): Access {
+  private accessTo(home: DeclaredBackend): Access {
     const { mesh, mtls, jwt, authorizationPolicy } = this.props;
-    const { gateway } = this.listener;
+    const { gateway } = this.front;
     return {
       scope: this,
       name: this.metadata.name,
@@ -151,7 +157,7 @@ export class AlbMeshedHttpEntrypoint extends Construct {
       mtls,
       outside: {
         gateway,
-        gatewayPrincipal: principalOf(mesh, gateway),
+        gatewayPrincipal: principalInMesh(mesh, gateway),
         allowFromGateway: authorizationPolicy?.allowFromGateway ?? true,
         jwt,
         hosts: () => this.hosts(),
@@ -161,7 +167,7 @@ export class AlbMeshedHttpEntrypoint extends Construct {
   }
 
   /** Gives each Service of a route its policies. */
-  private admit(route: Route): void {
+  private admit(route: DeclaredRoute): void {
     for (const { backend } of route.shares) {
       if (!this.policies.has(backend.host)) this.policies.set(backend.host, new ServicePolicies(this.access, backend));
       this.policies.get(backend.host)!.include(backend);
@@ -170,7 +176,7 @@ export class AlbMeshedHttpEntrypoint extends Construct {
   }
 
   /** What a route inherits has been judged with the default route. */
-  private warnOfPatience(route: Route): void {
+  private warnOfPatience(route: DeclaredRoute): void {
     const { fallback } = this.routes;
     const timeout = route === fallback || route.timeout !== fallback.timeout ? route.timeout : undefined;
     const retries = route === fallback || route.retries !== fallback.retries ? route.retries : undefined;
@@ -182,7 +188,7 @@ export class AlbMeshedHttpEntrypoint extends Construct {
       );
     }
 
-    const { idleTimeout } = this.listener.alb;
+    const { idleTimeout } = this.front.alb;
     if (timeout && millisecondsOf(timeout) > (idleTimeout ? millisecondsOf(idleTimeout) : DEFAULT_IDLE_MILLISECONDS)) {
       warn(
         this,
@@ -199,11 +205,11 @@ export class AlbMeshedHttpEntrypoint extends Construct {
       certificates: () => (alb?.certificateArn == null ? [] : [resolved(this, 'alb.certificateArn', alb.certificateArn)]),
     };
     sharedIngress?._serve(served);
-    return sharedIngress?.ingress ?? emitIngress(this, `${this.metadata.namespace}.${this.metadata.name}`, this.listener, served);
+    return sharedIngress?.ingress ?? emitIngress(this, `${this.metadata.namespace}.${this.metadata.name}`, this.front, served);
   }
 
   private emitGateway(): ApiObject {
-    const { gateway } = this.listener;
+    const { gateway } = this.front;
     return emitLazily(this, 'Gateway', { ...networking.Gateway.GVK, metadata: this.metadata }, () =>
       networking.Gateway.manifest({
         spec: {
@@ -244,5 +250,5 @@ export class AlbMeshedHttpEntrypoint extends Construct {
 /** Istio refuses a VirtualService in which one host matches another. The Gateway still opens each by name. */
 function withoutCovered(hosts: string[]): string[] {
   const wildcards = hosts.filter((host) => host.startsWith('*'));
-  return hosts.filter((host) => !wildcards.some((wildcard) => wildcard !== host && host.endsWith(wildcard.slice(1))));
+  return hosts.filter((host) => !wildcards.some((wildcard) => wildcard !== host && covers(wildcard, host)));
 }

@@ -1,6 +1,7 @@
 import { Duration } from 'cdk8s';
 import { matching } from '../../common/formats';
 import { Format, Problems } from '../../common/problems';
+import { decodeUnreserved } from '../../model/mesh/paths';
 
 /** The proxies resolve dot segments before they match, and Istio's policies read `*` and braces as patterns. */
 const plainPath: Format = matching(
@@ -9,16 +10,8 @@ const plainPath: Format = matching(
   1024,
 );
 
-/** A path as the proxies match it: they first decode the characters that need no encoding, so `/%7Euser` is `/~user`. */
-export function normalPath(path: string): string {
-  return path.replace(/%[0-9a-f]{2}/gi, (escape) => {
-    const character = String.fromCharCode(parseInt(escape.slice(1), 16));
-    return /[\w.~-]/.test(character) ? character : escape;
-  });
-}
-
 export const urlPath: Format = (value) => {
-  const problem = plainPath(value) ?? plainPath(normalPath(value));
+  const problem = plainPath(value) ?? plainPath(decodeUnreserved(value));
   if (problem) return problem;
   return value.includes('%00') ? 'has %00, which the gateway answers with 400; leave it out' : undefined;
 };
@@ -36,10 +29,6 @@ export function millisecondsOf(duration: Duration): number {
 /** A length of time as Istio reads it. */
 export function protoDuration(duration: Duration | undefined): string | undefined {
   return duration ? `${millisecondsOf(duration) / 1000}s` : undefined;
-}
-
-export function escapeRegex(literal: string): string {
-  return literal.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
 /** Checks a list that may be left out, but means nothing when it is empty. */

@@ -3,15 +3,15 @@ import * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { BackendProtocol } from './alb-props';
 import { aCaller, callerOf, principal } from './authorization';
-import { Backend } from './backend';
+import { DeclaredBackend } from './backend';
 import { BackendOptions } from './backend-props';
 import { Callers } from './callers';
 import { checkMesh } from './ingress';
 import { ServicePolicies } from './policies';
-import { CALLED_SERVICE } from '../../checks/model/calls';
-import { EXTERNAL_SERVICES } from '../../checks/model/visibility';
 import { dnsLabel, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
+import { CALLED_SERVICE } from '../../model/calls';
+import { EXTERNAL_SERVICES } from '../../model/sight';
 import { checkSpelling } from '../core/props';
 import { IMeshFoundation } from '../mesh/mesh';
 
@@ -49,7 +49,7 @@ export class InMeshEntrypoint extends Construct {
     const name = nameFromPropOrId(problems, 'name', props.name, id, dnsLabel);
     checkMesh(problems, props.mesh);
     problems.checkEach('extraPrincipals', props.extraPrincipals, principal);
-    const home = new Backend(this, props, problems, BackendProtocol.HTTP, props.mesh);
+    const home = new DeclaredBackend(this, props, problems, BackendProtocol.HTTP, props.mesh);
     problems.throwIfAny();
 
     const metadata = { name, namespace: home.namespace };
@@ -84,7 +84,7 @@ export class InMeshEntrypoint extends Construct {
 }
 
 /** No route names the Service, so the policy tells the checks which it is, and whether to expect it among the manifests. */
-function annotateWithService({ metadata }: ApiObject, backend: Backend): void {
+function annotateWithService({ metadata }: ApiObject, backend: DeclaredBackend): void {
   metadata.addAnnotation(CALLED_SERVICE, Lazy.any({ produce: () => `${backend.serviceName}:${backend.resolve().port}` }));
   metadata.addAnnotation(EXTERNAL_SERVICES, Lazy.any({ produce: () => backend.externalKey() }));
 }

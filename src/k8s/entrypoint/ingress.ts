@@ -1,7 +1,7 @@
 import { ApiObject, Lazy } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import { albAnnotations, checkAlb, groupOf, Listener, loadBalancerAttributes } from './alb';
+import { albAnnotations, checkAlb, groupOf, AlbFront, loadBalancerAttributes } from './alb';
 import { AlbOptions, AlbScheme, BackendProtocol } from './alb-props';
 import { unknownAnnotations } from './annotations';
 import { autoModeClass } from './auto-mode';
@@ -13,31 +13,31 @@ import { IMeshFoundation } from '../mesh/mesh';
 /** The controller's highest `group.order`. Rules are tried from the lowest, and exact hosts keep the default of 0. */
 const LAST_ORDER = 1000;
 
-interface ListenerProps extends Partial<Listener> {
+interface AlbFrontProps extends Partial<AlbFront> {
   readonly mesh: IMeshFoundation;
 }
 
 /** What an Ingress serves. Both are asked at synth. */
 export interface Served {
   hosts(): string[];
-  /** Certificates beside the listener's own. */
+  /** Certificates beside the front's own. */
   certificates?(): string[];
 }
 
 /** Fills in the defaults and checks the result, which is usable only if there are no problems. */
-export function listenerOf(scope: Construct, problems: Problems, props: ListenerProps): Listener {
-  const listener = {
+export function albFrontOf(scope: Construct, problems: Problems, props: AlbFrontProps): AlbFront {
+  const front = {
     scheme: props.scheme ?? AlbScheme.INTERNAL,
     protocol: props.protocol ?? BackendProtocol.HTTP,
     alb: props.alb ?? {},
     gateway: props.gateway ?? props.mesh?.ingressGateway!,
   };
-  checkAlb(scope, problems, listener);
-  problems.check(props.gateway ? 'gateway' : 'mesh.ingressGateway', listener.gateway, aGateway);
-  if (checkMesh(problems, props.mesh) && !listener.gateway) {
+  checkAlb(scope, problems, front);
+  problems.check(props.gateway ? 'gateway' : 'mesh.ingressGateway', front.gateway, aGateway);
+  if (checkMesh(problems, props.mesh) && !front.gateway) {
     problems.add('the mesh has no ingress gateway, so no request could enter it; enable ingressGateway on the mesh, or set gateway');
   }
-  return listener;
+  return front;
 }
 
 export function checkMesh(problems: Problems, mesh: IMeshFoundation): boolean {
@@ -50,8 +50,8 @@ function orderOf(host: string): number {
 }
 
 /** Emits an Ingress beside the gateway. All its hosts lead to one Service and port, and so to one target group. */
-export function emitIngress(scope: Construct, name: string, listener: Listener, served: Served): ApiObject {
-  const { alb, gateway } = listener;
+export function emitIngress(scope: Construct, name: string, front: AlbFront, served: Served): ApiObject {
+  const { alb, gateway } = front;
   for (const key of unknownAnnotations(alb)) {
     warn(
       scope,
@@ -60,7 +60,7 @@ export function emitIngress(scope: Construct, name: string, listener: Listener, 
     );
   }
   const lazily = (produce: () => string | undefined): string => Lazy.any({ produce });
-  const annotations = albAnnotations(listener, {
+  const annotations = albAnnotations(front, {
     order: lazily(() => {
       const order = served.hosts().reduce((last, host) => Math.max(last, orderOf(host)), 0);
       return order > 0 ? String(order) : undefined;
@@ -71,7 +71,7 @@ export function emitIngress(scope: Construct, name: string, listener: Listener, 
       : loadBalancerAttributes(alb, undefined),
   });
 
-  const ingressClassName = alb.autoMode ? autoModeClass(scope, groupOf(listener), listener.scheme) : (alb.ingressClassName ?? 'alb');
+  const ingressClassName = alb.autoMode ? autoModeClass(scope, groupOf(front), front.scheme) : (alb.ingressClassName ?? 'alb');
   const http = {
     paths: [{ path: '/', pathType: 'Prefix', backend: { service: { name: gateway.serviceName, port: { number: gateway.httpPort } } } }],
   };

@@ -1,8 +1,10 @@
 import * as networking from '#imports/networking.istio.io';
-import { checkFilled, escapeRegex, normalPath, urlPath } from './formats';
+import { checkFilled, urlPath } from './formats';
 import { HttpMethod, RouteOptions } from './route-props';
 import { matching, oneOf } from '../../common/formats';
 import { Problems } from '../../common/problems';
+import { escapeRegex } from '../../common/re2';
+import { decodeUnreserved } from '../../model/mesh/paths';
 
 // Istio ignores the first four in a header match, and Envoy has no `host` header to match.
 const headerName = matching(
@@ -34,11 +36,11 @@ export class Match {
   private readonly rewritePath?: string;
 
   constructor(route: RouteOptions) {
-    this.path = route.path == null ? undefined : normalPath(route.path);
-    this.prefix = stem(normalPath(route.pathPrefix ?? ''));
+    this.path = route.path == null ? undefined : decodeUnreserved(route.path);
+    this.prefix = stem(decodeUnreserved(route.pathPrefix ?? ''));
     this.headers = Object.entries(route.headers ?? {});
     this.methods = route.methods ? [...new Set(route.methods)].sort() : undefined;
-    this.rewritePath = route.rewritePath == null ? undefined : normalPath(route.rewritePath);
+    this.rewritePath = route.rewritePath == null ? undefined : decodeUnreserved(route.rewritePath);
   }
 
   /** Whether it takes every request whose path is below a prefix. */

@@ -4,12 +4,11 @@ import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { namespaceOfPrincipal } from './authorization';
 import { JwtOptions } from './authorization-props';
-import { Backend } from './backend';
+import { DeclaredBackend } from './backend';
 import { requestAuthentication, tokenDemands } from './jwt';
 import { Routing, TokenPolicy } from './token-policy';
-import { injectsSidecars } from '../../checks/istio';
-import { Resource } from '../../checks/platform';
 import { Data, mapKey } from '../../common/objects';
+import { injectsSidecars } from '../../model/mesh/data-plane';
 import { emitLazily } from '../core';
 import { Rendering } from '../core/render';
 import { IIngressGateway, MtlsMode } from '../mesh/mesh';
@@ -20,7 +19,7 @@ export interface Access {
   readonly scope: Construct;
   readonly name: string;
   /** The entrypoint's own backend. */
-  readonly home: Backend;
+  readonly home: DeclaredBackend;
   readonly authorize: boolean;
   /** The principals that may call directly. */
   readonly callers: ReadonlySet<string>;
@@ -45,11 +44,11 @@ export class ServicePolicies {
   public readonly peerAuthentication?: ApiObject;
   public readonly requestAuthentication?: ApiObject;
   public readonly jwtPolicy?: ApiObject;
-  private readonly backends: Backend[];
+  private readonly backends: DeclaredBackend[];
 
   constructor(
     private readonly access: Access,
-    private readonly first: Backend,
+    private readonly first: DeclaredBackend,
   ) {
     this.backends = [first];
     const { authorize, mtls, outside } = access;
@@ -66,7 +65,7 @@ export class ServicePolicies {
   }
 
   /** Takes in another mention of the Service, which may use another port. */
-  public include(backend: Backend): void {
+  public include(backend: DeclaredBackend): void {
     if (!this.backends.includes(backend)) this.backends.push(backend);
   }
 
@@ -214,7 +213,7 @@ function namespacesWithoutSidecars(scope: Construct): Set<string> {
       .map((object) => rendering.manifestOf(object));
     UNMESHED.set(
       rendering,
-      new Set(manifests.filter((manifest) => !injectsSidecars({ manifest } as Resource)).map(({ metadata }) => metadata.name)),
+      new Set(manifests.filter(({ metadata }) => !injectsSidecars(metadata.labels ?? {})).map(({ metadata }) => metadata.name)),
     );
   }
   return UNMESHED.get(rendering)!;

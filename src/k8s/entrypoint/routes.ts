@@ -1,7 +1,7 @@
 import * as networking from '#imports/networking.istio.io';
 import { Duration } from 'cdk8s';
 import { BackendProtocol } from './alb-props';
-import { Backend } from './backend';
+import { DeclaredBackend } from './backend';
 import { BackendOptions } from './backend-props';
 import { protoDuration, within } from './formats';
 import { checkMatch, Match } from './match';
@@ -11,11 +11,11 @@ import { integer, struct } from '../../common/formats';
 import { Problems } from '../../common/problems';
 
 interface Share {
-  readonly backend: Backend;
+  readonly backend: DeclaredBackend;
   readonly weight: number;
 }
 
-export interface Route {
+export interface DeclaredRoute {
   readonly match: Match;
   /** The main backend, then the canaries. */
   readonly shares: readonly Share[];
@@ -23,12 +23,12 @@ export interface Route {
   readonly retries?: RetryOptions;
 }
 
-type BackendFactory = (options: BackendOptions, problems: Problems) => Backend;
+type BackendFactory = (options: BackendOptions, problems: Problems) => DeclaredBackend;
 
 /** An entrypoint's routes in the order in which they are tried, and the default route that takes the rest. */
 export class RouteTable {
-  public readonly fallback: Route;
-  private readonly routes: Route[] = [];
+  public readonly fallback: DeclaredRoute;
+  private readonly routes: DeclaredRoute[] = [];
 
   constructor(
     defaults: ForwardingOptions,
@@ -41,12 +41,12 @@ export class RouteTable {
     this.fallback = { match: new Match({}), shares, timeout: defaults.timeout, retries: defaults.retries };
   }
 
-  public get all(): Route[] {
+  public get all(): DeclaredRoute[] {
     return [...this.routes, this.fallback];
   }
 
   /** Adds a route, unless there is something wrong with it. */
-  public add(options: RouteOptions, problems: Problems, label: string = `routes[${this.routes.length}]`): Route | undefined {
+  public add(options: RouteOptions, problems: Problems, label: string = `routes[${this.routes.length}]`): DeclaredRoute | undefined {
     if (!problems.require(label, options, struct)) return undefined;
     return within(problems, label, (inner) => {
       const route = this.read(options, inner);
@@ -70,7 +70,7 @@ export class RouteTable {
     }));
   }
 
-  private read(options: RouteOptions, problems: Problems): Route | undefined {
+  private read(options: RouteOptions, problems: Problems): DeclaredRoute | undefined {
     checkMatch(problems, options);
     const match = problems.list().length === 0 ? new Match(options) : undefined;
     if (match) this.checkReachable(match, problems);
@@ -99,7 +99,7 @@ export class RouteTable {
     return options.canaries == null ? this.fallback.shares : this.share(this.fallback.shares[0].backend, options, problems);
   }
 
-  private share(main: Backend, { canaries }: ForwardingOptions, problems: Problems): Share[] {
+  private share(main: DeclaredBackend, { canaries }: ForwardingOptions, problems: Problems): Share[] {
     if (canaries == null || !problems.checkEach('canaries', canaries, struct)) return [{ backend: main, weight: 100 }];
     const shares = canaries.map((canary, index) =>
       within(problems, `canaries[${index}]`, (inner) => ({

@@ -1,8 +1,8 @@
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
-import { Listener } from './alb';
+import { AlbFront } from './alb';
 import { AlbOptions, AlbScheme, BackendProtocol } from './alb-props';
-import { emitIngress, listenerOf, Served } from './ingress';
+import { emitIngress, albFrontOf, Served } from './ingress';
 import { dnsLabel, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
 import { checkSpelling } from '../core/props';
@@ -55,7 +55,7 @@ export class AlbSharedIngress extends Construct {
   public readonly ingress: ApiObject;
 
   /** @internal */
-  public readonly _listener: Listener;
+  public readonly _front: AlbFront;
 
   /** @internal */
   public readonly _mesh: IMeshFoundation;
@@ -68,10 +68,10 @@ export class AlbSharedIngress extends Construct {
     const problems = new Problems(this.node.path);
     const name = nameFromPropOrId(problems, 'name', props.name, id, dnsLabel);
     this._mesh = props.mesh;
-    this._listener = listenerOf(this, problems, props);
+    this._front = albFrontOf(this, problems, props);
     problems.throwIfAny();
 
-    this.ingress = emitIngress(this, name, this._listener, {
+    this.ingress = emitIngress(this, name, this._front, {
       hosts: () => this.members.flatMap((member) => member.hosts()),
       certificates: () => this.members.flatMap((member) => member.certificates?.() ?? []),
     });

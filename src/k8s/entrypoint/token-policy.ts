@@ -1,14 +1,15 @@
 import { Construct } from 'constructs';
 import { JwtOptions } from './authorization-props';
-import { Backend } from './backend';
-import { normalPath } from './formats';
+import { DeclaredBackend } from './backend';
 import { stem } from './match';
 import { GuardedRequests, OpenPaths } from './open-paths';
-import { Route } from './routes';
-import { kindOf } from '../../checks/kinds';
-import { hasLabels } from '../../checks/model/selectors';
-import { makesPods, podTemplateOf } from '../../checks/workloads';
+import { DeclaredRoute } from './routes';
 import { groupBy } from '../../common/objects';
+import { kindOf } from '../../manifest/kinds';
+import { Labels } from '../../manifest/shapes/common';
+import { hasLabels } from '../../model/labels';
+import { decodeUnreserved } from '../../model/mesh/paths';
+import { WORKLOAD_KINDS, workloadOf } from '../../model/workloads';
 import { Rendering } from '../core/render';
 
 /** Requests that need a token, on the container's ports if these are known by number. */
@@ -19,9 +20,9 @@ export interface GuardedOperation extends GuardedRequests {
 /** Where an entrypoint sends its requests. */
 export interface Routing {
   /** In the order in which they are tried. */
-  readonly routes: readonly Route[];
+  readonly routes: readonly DeclaredRoute[];
   /** The labels of a backend's pods. Only the first mention of a Service has to name them. */
-  podsOf(backend: Backend): Record<string, string> | undefined;
+  podsOf(backend: DeclaredBackend): Record<string, string> | undefined;
 }
 
 /** Which requests need a token at the pods of one Service. Make it only at synth. */
@@ -30,14 +31,14 @@ export class TokenPolicy {
   private readonly byPort: [port: number | undefined, paths: OpenPaths][];
 
   /** @param mentions the Service, as each route names it */
-  constructor(scope: Construct, jwt: JwtOptions, { routes, podsOf }: Routing, mentions: readonly Backend[]) {
+  constructor(scope: Construct, jwt: JwtOptions, { routes, podsOf }: Routing, mentions: readonly DeclaredBackend[]) {
     const known = mentions.map(containerPortOf);
     const ports = known.includes(undefined) ? [undefined] : [...new Set(known)].sort();
-    const openPrefixes = (jwt.openPaths ?? []).map((path) => stem(normalPath(path)));
+    const openPrefixes = (jwt.openPaths ?? []).map((path) => stem(decodeUnreserved(path)));
     const options = { openPreflight: jwt.openPreflight ?? false };
 
     // The policy selects pods, so it also meets the requests that reach them through another Service.
-    const atThesePods = (backend: Backend) =>
+    const atThesePods = (backend: DeclaredBackend) =>
       backend.namespace === mentions[0].namespace && selectSamePods(scope, backend.namespace, podsOf(backend), podsOf(mentions[0]));
 
     this.byPort = ports.map((port) => {
@@ -66,17 +67,17 @@ export class TokenPolicy {
   }
 }
 
-function containerPortOf(backend: Backend): number | undefined {
+function containerPortOf(backend: DeclaredBackend): number | undefined {
   const { targetPort } = backend.resolve();
   return typeof targetPort === 'number' ? targetPort : undefined;
 }
 
-function mayUsePort(backend: Backend, port: number | undefined): boolean {
+function mayUsePort(backend: DeclaredBackend, port: number | undefined): boolean {
   const own = containerPortOf(backend);
   return port === undefined || own === undefined || own === port;
 }
 
-function describePort(backend: Backend): string {
+function describePort(backend: DeclaredBackend): string {
   const { port, targetPort } = backend.resolve();
   return targetPort === undefined ? `port ${port} of ${backend.label}` : `the container's port ${targetPort} in ${backend.namespace}`;
 }
@@ -94,9 +95,9 @@ function selectSamePods(
   return podLabelsIn(scope, namespace).some((labels) => hasLabels(labels, one) && hasLabels(labels, other));
 }
 
-function podLabelsIn(scope: Construct, namespace: string): Record<string, string>[] {
+function podLabelsIn(scope: Construct, namespace: string): Labels[] {
   const rendering = Rendering.of(scope);
-  return rendering.objects
-    .filter((object) => makesPods(kindOf(object)) && (object.metadata.namespace ?? 'default') === namespace)
-    .map((object) => podTemplateOf(rendering.manifestOf(object))?.metadata?.labels ?? {});
+  const objects = rendering.objects.filter((object) => WORKLOAD_KINDS.includes(kindOf(object)));
+  const workloads = objects.flatMap((object) => workloadOf(rendering.resourceOf(object)) ?? []);
+  return workloads.filter((workload) => workload.namespace === namespace).map(({ labels }) => labels);
 }

@@ -4,9 +4,8 @@ import { DRIVER } from './current-driver';
 import { Delivery } from './delivery';
 import { Driver } from './driver';
 import { fileCollisions, stageFiles } from './layout';
-import { acknowledgementKey } from '../../checks/acknowledgements';
-import { STAGES } from '../../checks/stages';
 import { boolean, nonBlank, oneOf } from '../../common/formats';
+import { kindWithGroup } from '../../common/names';
 import { realPath } from '../../common/output/disk';
 import { Consent } from '../../common/output/refusals';
 import { describeChanges, writeOutput } from '../../common/output-folder';
@@ -14,10 +13,13 @@ import { Problems, problemsError } from '../../common/problems';
 import { slipsInProps } from '../../common/slips';
 import { kubernetesVersion } from '../../common/versions';
 import { toYaml } from '../../common/yaml';
+import { acknowledgementKey } from '../../manifest/acknowledgements';
+import { INERT } from '../../manifest/products';
+import { STAGES } from '../../manifest/stages';
 import { inspect, printWarnings, RenderedObject } from '../core/inspect';
 import { reportSlips } from '../core/props';
 import { CDK_TOKEN_OBJECTS } from '../core/resolve';
-import { HAS_FARGATE, isRetained, KUBERNETES_VERSION, UNSTAGED, WHOLE_APP } from '../core/settings';
+import { HAS_FARGATE, INERT_KINDS, isRetained, KUBERNETES_VERSION, UNSTAGED, WHOLE_APP } from '../core/settings';
 import { Stage } from '../core/staging';
 
 /** Properties for `GitOpsApp`. */
@@ -38,6 +40,15 @@ export interface GitOpsAppProps {
    * @default false
    */
   readonly fargate?: boolean;
+
+  /**
+   * Custom kinds whose controllers make no pods, Services or other Kubernetes objects, such as `PodLogs.monitoring.grafana.com`.
+   *
+   * Beside an object of a kind that Keelson does not know, a missing Service or workload is not reported: its controller might make it.
+   *
+   * @default - only the common kinds that Keelson knows, such as PodMonitor and HTTPRoute
+   */
+  readonly inertKinds?: string[];
 
   /**
    * The folder to write to. Leave it out when you run `cdk8s synth`, which chooses the folder.
@@ -93,6 +104,7 @@ export class GitOpsApp extends App {
     );
     problems.check('kubernetesVersion', props?.kubernetesVersion, kubernetesVersion);
     problems.check('fargate', props?.fargate, boolean);
+    problems.checkEach('inertKinds', props?.inertKinds, kindWithGroup);
     problems.check('outdir', props?.outdir, (outdir) => nonBlank(outdir) ?? otherThanTheCliChose(outdir));
     problems.check('allowEmpty', props?.allowEmpty, boolean);
     problems.check('previousName', props?.previousName, nonBlank);
@@ -105,6 +117,7 @@ export class GitOpsApp extends App {
     DRIVER.set(this, this.driver);
     if (props.kubernetesVersion) KUBERNETES_VERSION.set(this, props.kubernetesVersion);
     HAS_FARGATE.set(this, props.fargate ?? false);
+    INERT_KINDS.set(this, [...(props.inertKinds ?? [])]);
     const stages = new Chart(this, '@stages');
     UNSTAGED.set(stages, true);
     this.sequence = this.driver.sequence(stages);
@@ -183,6 +196,8 @@ export class GitOpsApp extends App {
       const merged = own && value.includes('=') ? [...new Set([...own.split(','), ...value.split(',')])].join(',') : (own ?? value);
       metadata.annotations = { ...metadata.annotations, [key]: merged };
     }
+    // Written down, so that `keelson check` on the output agrees with synth.
+    if (INERT_KINDS.get(this)?.includes(resource.kind)) metadata.annotations = { ...metadata.annotations, [INERT]: 'true' };
     const staging = this.driver.stageAnnotations?.(resource);
     if (staging) metadata.annotations = { ...metadata.annotations, ...staging };
   }

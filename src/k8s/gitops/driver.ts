@@ -1,7 +1,7 @@
 import { ApiObject, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
-import { Resource } from '../../checks/platform';
 import { Data } from '../../common/objects';
+import { Resource } from '../../manifest/resource';
 import { Stage } from '../core/staging';
 import { HardenedHelmReleaseProps, RegistryIdentity } from '../helm/release-props';
 

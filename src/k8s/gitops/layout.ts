@@ -1,9 +1,10 @@
 import { createHash } from 'crypto';
-import { cite, Resource } from '../../checks/platform';
-import { STAGES } from '../../checks/stages';
 import { groupBy } from '../../common/objects';
 import { GENERATED_HEADER } from '../../common/output-folder';
 import { toYaml } from '../../common/yaml';
+import { originText } from '../../manifest/origin';
+import { cite, Resource } from '../../manifest/resource';
+import { STAGES } from '../../manifest/stages';
 
 // Everything here is a stored format: a path may depend on its own object, and on nothing else.
 
@@ -39,7 +40,7 @@ export function fileCollisions(resources: readonly Resource[]): string[] {
         .filter((other) => other.name !== first.name || other.kind !== first.kind)
         .map(
           (other) =>
-            `[${other.origin}] ${other.manifest.kind} ${other.name} and ${cite(first)} would share ${file} on a disk that ignores case; rename one of them`,
+            `[${originText(other.origin)}] ${other.manifest.kind} ${other.name} and ${cite(first)} would share ${file} on a disk that ignores case; rename one of them`,
         ),
   );
 }

@@ -1,5 +1,7 @@
 import * as yaml from 'js-yaml';
 import { describeBreaches, evaluate, Level, minorOf } from '../../../src/checks/pod-security/evaluate';
+import { POD_SPEC } from '../../../src/manifest/shapes/pod';
+import { fitted } from '../../../src/manifest/shapes/shape';
 import { readTree } from '../../helpers';
 
 const FIXTURES = process.env.KEELSON_POD_SECURITY;
@@ -56,5 +58,5 @@ test('null is the same as absent', () => {
     initContainers: null,
     containers: [null, { name: 'a', securityContext: null, ports: null }],
   };
-  expect(evaluate({ spec }, 'baseline', 34)).toEqual([]);
+  expect(evaluate({ spec: fitted(spec, POD_SPEC) }, 'baseline', 34)).toEqual([]);
 });

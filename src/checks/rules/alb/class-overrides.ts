@@ -1,7 +1,7 @@
 import { PER_KEY } from './settings';
 import { show } from '../../../common/problems';
-import { AlbIngress, albIngresses } from '../../alb';
-import { cite } from '../../platform';
+import { cite } from '../../../manifest/resource';
+import { AlbIngress, albIngresses } from '../../../model/fronts/alb-ingress';
 import { Rule } from '../../rule';
 
 /** What an Ingress asks for and what it gets, for a setting that its class has. */
@@ -16,8 +16,8 @@ export const albClassOverrides: Rule = {
   severity: 'error',
   summary: 'No annotation of an Ingress contradicts the IngressClassParams of its class.',
   consequence: 'the class would win without a word',
-  *check(platform) {
-    for (const ingress of platform.view(albIngresses)) {
+  *check(snapshot) {
+    for (const ingress of albIngresses(snapshot)) {
       const { resource, albClass } = ingress;
       if (!albClass?.params) continue;
       const alone = new AlbIngress(resource);

@@ -1,7 +1,7 @@
 import { exclusiveSettings, firstSetters, SPLIT_THE_GROUP } from './settings';
 import { show } from '../../../common/problems';
-import { albGroups } from '../../alb';
-import { cite } from '../../platform';
+import { cite } from '../../../manifest/resource';
+import { loadBalancers } from '../../../model/fronts/load-balancer';
 import { Rule } from '../../rule';
 
 export const albGroupConflict: Rule = {
@@ -9,11 +9,11 @@ export const albGroupConflict: Rule = {
   severity: 'error',
   summary: 'The members of an ALB group agree on every setting of which a load balancer has only one.',
   consequence: 'the controller would stop updating the whole group',
-  *check(platform) {
-    for (const [group, members] of platform.view(albGroups)) {
-      const setters = firstSetters(platform, members);
+  *check(snapshot) {
+    for (const { group, members } of loadBalancers(snapshot)) {
+      const setters = firstSetters(snapshot, members);
       for (const member of members) {
-        for (const [key, value] of exclusiveSettings(platform, member)) {
+        for (const [key, value] of exclusiveSettings(snapshot, member)) {
           const first = setters.get(key)!;
           if (first.value === value) continue;
           yield {

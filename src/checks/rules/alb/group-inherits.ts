@@ -1,7 +1,9 @@
 import { exclusiveSettings, firstSetters, SPLIT_THE_GROUP } from './settings';
 import { show } from '../../../common/problems';
-import { albGroups, AlbIngress, REDIRECT_HTTP } from '../../alb';
-import { cite } from '../../platform';
+import { cite } from '../../../manifest/resource';
+import { REDIRECT_HTTP } from '../../../model/fronts/alb-annotations';
+import { AlbIngress } from '../../../model/fronts/alb-ingress';
+import { loadBalancers } from '../../../model/fronts/load-balancer';
 import { Rule } from '../../rule';
 
 /** The settings that change who reaches a member, each with the values that leave it as it would be alone. */
@@ -20,9 +22,8 @@ function accessSettings(member: AlbIngress): [key: string, harmless?: string][] 
   }
 
   // A redirect takes over every HTTP listener, so a member that has no other is no longer served.
-  const hasHttps = [...member.listeners.values()].includes('HTTPS');
-  const declinesRedirect = member.resource.manifest.metadata.annotations?.[REDIRECT_HTTP] === 'false';
-  if (!hasHttps || declinesRedirect) settings.push(['ssl-redirect']);
+  const declinesRedirect = member.resource.annotations[REDIRECT_HTTP] === 'false';
+  if (!member.hasHttps || declinesRedirect) settings.push(['ssl-redirect']);
   return settings;
 }
 
@@ -31,11 +32,11 @@ export const albGroupInherits: Rule = {
   severity: 'error',
   summary: "No member of an ALB group silently takes another's scheme, address type, inbound ranges, prefix lists, WAF or HTTPS redirect.",
   consequence: 'it would be reached differently than it declares',
-  *check(platform) {
-    for (const [group, members] of platform.view(albGroups)) {
-      const setters = firstSetters(platform, members);
+  *check(snapshot) {
+    for (const { group, members } of loadBalancers(snapshot)) {
+      const setters = firstSetters(snapshot, members);
       for (const member of members) {
-        const own = exclusiveSettings(platform, member);
+        const own = exclusiveSettings(snapshot, member);
         for (const [key, harmless] of accessSettings(member)) {
           const first = setters.get(key);
           if (!first || own.has(key) || first.value === harmless) continue;

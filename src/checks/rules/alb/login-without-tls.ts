@@ -1,12 +1,12 @@
-import { loginOf, servingListeners } from './protection';
-import { AlbIngress, albIngresses } from '../../alb';
-import { seesCluster } from '../../model/visibility';
+import { AlbIngress, albIngresses } from '../../../model/fronts/alb-ingress';
+import { albActionOf } from '../../../model/fronts/alb-rules';
+import { loadBalancerOf, unseenMembers } from '../../../model/fronts/load-balancer';
+import { loginOf } from '../../../model/fronts/protection';
 import { Rule } from '../../rule';
 
 /** Before the annotation `ssl-redirect`, an Ingress redirected by a first rule with an action of its own. */
-function redirectsByAction(ingress: AlbIngress): boolean {
-  const [first] = ingress.rules;
-  return first?.port === 'use-annotation' && /"redirect"/.test(ingress.annotation(`actions.${first.service.split('/')[1]}`) ?? '');
+function redirectsByAction({ rules: [first] }: AlbIngress): boolean {
+  return first?.isAction && albActionOf(first)?.type === 'redirect';
 }
 
 export const albLoginWithoutTls: Rule = {
@@ -14,18 +14,19 @@ export const albLoginWithoutTls: Rule = {
   severity: 'error',
   summary: 'An Ingress with a login or token validation has no rule on an HTTP listener.',
   consequence: 'requests to that port would be forwarded with no login',
-  *check(platform) {
-    for (const ingress of platform.view(albIngresses)) {
-      const plain = servingListeners(platform, ingress).find(([, protocol]) => protocol === 'HTTP');
-      const hasLogin = ingress.routes.some((route) => route.port !== 'use-annotation' && loginOf(platform, route));
-      if (!plain || !hasLogin || redirectsByAction(ingress)) continue;
+  *check(snapshot) {
+    for (const ingress of albIngresses(snapshot)) {
+      if (!ingress.routes.some((route) => !route.isAction && loginOf(snapshot, route)) || redirectsByAction(ingress)) continue;
+      const listeners = loadBalancerOf(snapshot, ingress).listenersServing(ingress);
+      const [port] = listeners.find(([, protocol]) => protocol === 'HTTP') ?? [];
+      if (port === undefined) continue;
 
-      const hasHttps = [...ingress.listeners.values()].includes('HTTPS');
+      const { resource, hasHttps } = ingress;
       yield {
-        resource: ingress.resource,
-        // A member of the group that is out of sight may redirect.
-        unknown: hasHttps && ingress.setting('group.name') !== undefined && !seesCluster(platform),
-        problem: `asks for a login, which the controller leaves out on the HTTP port ${plain[0]}`,
+        resource,
+        // Another member's redirect would close the port.
+        doubt: hasHttps ? unseenMembers(snapshot, ingress) : undefined,
+        problem: `asks for a login, which the controller leaves out on the HTTP port ${port}`,
         remedy: hasHttps ? 'redirect that port with ssl-redirect, or do not listen on it' : 'give it a certificate (alb.certificateArn)',
       };
     }

@@ -1,7 +1,9 @@
 import { mostPods } from './releases';
-import { MAX_TARGET_GROUPS } from './target-groups';
-import { albGroups, AlbIngress } from '../../alb';
-import { Platform } from '../../platform';
+import { MAX_TARGET_GROUPS, targetGroupOwners } from './target-groups';
+import { Snapshot } from '../../../manifest/snapshot';
+import { AlbIngress } from '../../../model/fronts/alb-ingress';
+import { backendsOfIngress } from '../../../model/fronts/ingress';
+import { LoadBalancer, loadBalancers } from '../../../model/fronts/load-balancer';
 import { Rule } from '../../rule';
 
 interface Quota {
@@ -11,28 +13,32 @@ interface Quota {
   readonly limit: number;
   /** How to need fewer. */
   readonly saving: string;
-  /** Makes a function that says how many each member adds, when called for the members in turn. */
-  counter(members: readonly AlbIngress[], platform: Platform): (member: AlbIngress) => number;
+  /** How many each member adds, in the order of the members. */
+  counts(balancer: LoadBalancer, snapshot: Snapshot): number[];
 }
 
 /** A quota that AWS raises on request, which Keelson cannot see. */
-function quotaRule({ id, what, limit, saving, counter }: Quota): Rule {
+function quotaRule({ id, what, limit, saving, counts }: Quota): Rule {
   return {
     id,
     severity: 'warning',
     summary: `An ALB group has at most ${limit} ${what}, unless AWS has raised that quota.`,
     consequence: 'AWS would refuse the rest',
-    *check(platform) {
-      for (const [group, members] of platform.view(albGroups)) {
+    *check(snapshot) {
+      for (const balancer of loadBalancers(snapshot)) {
         // Such a group has an error already, and its counts change when that is mended.
-        if (members.flatMap((member) => member.targetGroups).length > MAX_TARGET_GROUPS) continue;
-        const count = counter(members, platform);
+        if (targetGroupOwners(snapshot, balancer).length > MAX_TARGET_GROUPS) continue;
+
         let total = 0;
-        const [first] = members.filter((member) => (total += count(member)) > limit);
-        if (!first) continue;
+        let firstBeyond: AlbIngress | undefined;
+        for (const [index, count] of counts(balancer, snapshot).entries()) {
+          total += count;
+          if (total > limit) firstBeyond ??= balancer.members[index];
+        }
+        if (!firstBeyond) continue;
         yield {
-          resource: first.resource,
-          problem: `takes the group ${group} past the default quota of ${limit} ${what}, to ${total} in all`,
+          resource: firstBeyond.resource,
+          problem: `takes the group ${balancer.group} past the default quota of ${limit} ${what}, to ${total} in all`,
           remedy: `have the quota raised and acknowledge this, ${saving}, or move some entrypoints to another group (alb.groupName)`,
         };
       }
@@ -45,11 +51,7 @@ export const albRuleQuota = quotaRule({
   what: 'rules',
   limit: 100,
   saving: 'serve several hosts by a wildcard',
-  counter(members) {
-    // A listener that redirects has no rules.
-    const redirects = members.some((member) => member.setting('ssl-redirect') !== undefined);
-    return ({ rules, listeners }) => rules.length * [...listeners.values()].filter((protocol) => !redirects || protocol === 'HTTPS').length;
-  },
+  counts: (balancer) => balancer.members.map((member) => member.rules.length * balancer.listenersServing(member).length),
 });
 
 export const albCertificateQuota = quotaRule({
@@ -57,14 +59,14 @@ export const albCertificateQuota = quotaRule({
   what: 'certificates beside the default one',
   limit: 25,
   saving: 'put several names in one certificate',
-  counter() {
+  counts({ members }) {
     const seen = new Set<string>();
-    const extra = () => Math.max(seen.size - 1, 0);
-    return (member) => {
-      const before = extra();
+    const besideTheDefault = () => Math.max(seen.size - 1, 0);
+    return members.map((member) => {
+      const before = besideTheDefault();
       for (const arn of member.list('certificate-arn') ?? []) seen.add(arn);
-      return extra() - before;
-    };
+      return besideTheDefault() - before;
+    });
   },
 });
 
@@ -73,8 +75,9 @@ export const albTargetQuota = quotaRule({
   what: 'targets when its gateways are fully scaled out',
   limit: 1000,
   saving: 'let entrypoints share a target group (sharedIngress)',
-  counter:
-    (_, platform) =>
-    ({ targetGroups }) =>
-      targetGroups.reduce((sum, { service }) => sum + (platform.view(mostPods).get(service) ?? 0), 0),
+  counts({ members }, snapshot) {
+    const targetsOf = ({ resource }: AlbIngress) =>
+      backendsOfIngress(snapshot, resource).map(({ serviceKey }) => mostPods(snapshot).get(serviceKey) ?? 0);
+    return members.map((member) => targetsOf(member).reduce((sum, count) => sum + count, 0));
+  },
 });

@@ -1,6 +1,6 @@
-import { setterOf } from './protection';
-import { albIngresses } from '../../alb';
-import { cite } from '../../platform';
+import { cite } from '../../../manifest/resource';
+import { albIngresses } from '../../../model/fronts/alb-ingress';
+import { loadBalancerOf } from '../../../model/fronts/load-balancer';
 import { Rule } from '../../rule';
 
 export const albRangesDiscarded: Rule = {
@@ -8,9 +8,9 @@ export const albRangesDiscarded: Rule = {
   severity: 'error',
   summary: 'No Ingress has inbound ranges or prefix lists in a group that names its own security groups.',
   consequence: 'those groups alone would decide who may connect',
-  *check(platform) {
-    for (const ingress of platform.view(albIngresses)) {
-      const setter = setterOf(platform, ingress.group, 'security-groups');
+  *check(snapshot) {
+    for (const ingress of albIngresses(snapshot)) {
+      const setter = loadBalancerOf(snapshot, ingress).setterOf('security-groups', undefined);
       const sources = ['inbound-cidrs', 'security-group-prefix-lists'].flatMap((name) => ingress.list(name) ?? []);
       if (!setter || sources.length === 0 || sources.includes('0.0.0.0/0')) continue;
       yield {

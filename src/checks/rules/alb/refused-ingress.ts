@@ -1,21 +1,28 @@
 import { show } from '../../../common/problems';
-import { AlbIngress, albGroups } from '../../alb';
-import { seesCluster } from '../../model/visibility';
-import { Rule } from '../../rule';
+import { Snapshot } from '../../../manifest/snapshot';
+import { jsonOf } from '../../../model/fronts/alb-annotations';
+import { AlbIngress, albIngresses } from '../../../model/fronts/alb-ingress';
+import { loadBalancerOf, unseenMembers } from '../../../model/fronts/load-balancer';
+import { Rule, Violation } from '../../rule';
 
 function listsListeners(text: string): boolean {
-  try {
-    const entries = JSON.parse(text).flatMap(Object.entries);
-    return (
-      entries.length > 0 && entries.every(([protocol, port]: [string, unknown]) => /^HTTPS?$/.test(protocol) && Number.isInteger(port))
-    );
-  } catch {
-    return false;
-  }
+  const list = jsonOf(text);
+  const entries = Array.isArray(list) ? list.flatMap((listener) => Object.entries(listener ?? {})) : [];
+  return entries.length > 0 && entries.every(([protocol, port]) => /^HTTPS?$/.test(protocol) && Number.isInteger(port));
 }
 
-function hasHttps(members: readonly AlbIngress[], port: string): boolean {
-  return members.some(({ listeners }) => listeners.get(Number(port)) === 'HTTPS');
+function listenerViolation(snapshot: Snapshot, ingress: AlbIngress): Violation | undefined {
+  const { resource } = ingress;
+  const ports = ingress.setting('listen-ports');
+  if (ports !== undefined && !listsListeners(ports)) {
+    return { resource, problem: `has listen-ports ${show(ports)}`, remedy: 'write JSON such as [{"HTTP":80},{"HTTPS":443}]' };
+  }
+
+  const redirect = ingress.setting('ssl-redirect');
+  const takesRedirect = ({ listeners }: AlbIngress) => listeners.get(Number(redirect)) === 'HTTPS';
+  if (redirect === undefined || takesRedirect(ingress) || loadBalancerOf(snapshot, ingress).members.some(takesRedirect)) return undefined;
+  const problem = `redirects to port ${redirect}, which has no HTTPS listener`;
+  return { resource, doubt: unseenMembers(snapshot, ingress), problem, remedy: 'add it to listen-ports' };
 }
 
 export const albRefusedIngress: Rule = {
@@ -23,32 +30,14 @@ export const albRefusedIngress: Rule = {
   severity: 'error',
   summary: 'The listeners, redirect and paths of an ALB Ingress are ones that the controller accepts.',
   consequence: 'the controller would stop updating the whole group',
-  *check(platform) {
-    for (const members of platform.view(albGroups).values()) {
-      for (const member of members) {
-        const { resource } = member;
-        const [ports, redirect] = [member.setting('listen-ports'), member.setting('ssl-redirect')];
-        if (ports !== undefined && !listsListeners(ports)) {
-          yield { resource, problem: `has listen-ports ${show(ports)}`, remedy: 'write JSON such as [{"HTTP":80},{"HTTPS":443}]' };
-        } else if (redirect !== undefined && !hasHttps([member], redirect) && !hasHttps(members, redirect)) {
-          // A member of the group that is out of sight may have the listener.
-          const unknown = member.setting('group.name') !== undefined && !seesCluster(platform);
-          yield {
-            resource,
-            unknown,
-            problem: `redirects to port ${redirect}, which has no HTTPS listener`,
-            remedy: 'add it to listen-ports',
-          };
-        }
-        for (const { path, pathType } of member.rules.filter(
-          (rule) => /^(Prefix|Exact)$/.test(rule.pathType ?? '') && /[*?]/.test(rule.path),
-        )) {
-          yield {
-            resource,
-            problem: `has a wildcard in the ${pathType} path ${show(path)}`,
-            remedy: 'remove it, or use the pathType ImplementationSpecific',
-          };
-        }
+  *check(snapshot) {
+    for (const ingress of albIngresses(snapshot)) {
+      const violation = listenerViolation(snapshot, ingress);
+      if (violation) yield violation;
+      for (const { path = '', pathType } of ingress.rules) {
+        if (pathType === 'ImplementationSpecific' || !/[*?]/.test(path)) continue;
+        const remedy = 'remove it, or use the pathType ImplementationSpecific';
+        yield { resource: ingress.resource, problem: `has a wildcard in the ${pathType} path ${show(path)}`, remedy };
       }
     }
   },

@@ -1,6 +1,6 @@
 import { controllerRegion } from './releases';
-import { albIngresses } from '../../alb';
-import { cite } from '../../platform';
+import { cite } from '../../../manifest/resource';
+import { albIngresses } from '../../../model/fronts/alb-ingress';
 import { Rule } from '../../rule';
 
 export const albRegion: Rule = {
@@ -8,10 +8,10 @@ export const albRegion: Rule = {
   severity: 'error',
   summary: "Certificates and web ACLs are in the region of the app's load balancer controller.",
   consequence: 'AWS would not find it and the controller would stop updating the whole group',
-  *check(platform) {
-    const controller = controllerRegion(platform);
+  *check(snapshot) {
+    const controller = controllerRegion(snapshot);
     if (!controller) return;
-    for (const ingress of platform.view(albIngresses)) {
+    for (const ingress of albIngresses(snapshot)) {
       for (const arn of ['certificate-arn', 'wafv2-acl-arn'].flatMap((name) => ingress.list(name) ?? [])) {
         // An IAM certificate has no region.
         const region = arn.split(':')[3];

@@ -1,5 +1,6 @@
-import { AlbIngress } from '../../alb';
-import { Platform, remembered } from '../../platform';
+import { Snapshot } from '../../../manifest/snapshot';
+import { derived } from '../../../model/derived';
+import { AlbIngress } from '../../../model/fronts/alb-ingress';
 
 /** Annotations of which a load balancer has one value. */
 const WHOLE = [
@@ -21,11 +22,13 @@ export const PER_KEY = ['load-balancer-attributes', 'tags'];
 const PER_PORT_LISTS = ['inbound-cidrs', 'security-group-prefix-lists'];
 
 /** What an Ingress asks of its load balancer, keyed so that two members conflict exactly when they differ on a key. */
-export const exclusiveSettings = remembered((_, ingress: AlbIngress) => settingsOf(ingress));
+export const exclusiveSettings = derived((_, ingress: AlbIngress) => settingsOf(ingress));
 
 function settingsOf(ingress: AlbIngress): ReadonlyMap<string, string> {
   const settings = new Map<string, string>();
-  const set = (key: string, value: string | undefined) => value !== undefined && settings.set(key, value);
+  const set = (key: string, value: string | undefined) => {
+    if (value !== undefined) settings.set(key, value);
+  };
   for (const name of WHOLE) set(name, ingress.setting(name));
   for (const name of WHOLE_LISTS) set(name, ingress.list(name)?.join(','));
   for (const name of PER_KEY) {
@@ -40,10 +43,10 @@ function settingsOf(ingress: AlbIngress): ReadonlyMap<string, string> {
 }
 
 /** The first member that sets each key, which is the one that the others are compared with. */
-export function firstSetters(platform: Platform, members: readonly AlbIngress[]): Map<string, { ingress: AlbIngress; value: string }> {
+export function firstSetters(snapshot: Snapshot, members: readonly AlbIngress[]): Map<string, { ingress: AlbIngress; value: string }> {
   const setters = new Map<string, { ingress: AlbIngress; value: string }>();
   for (const ingress of members) {
-    for (const [key, value] of exclusiveSettings(platform, ingress)) if (!setters.has(key)) setters.set(key, { ingress, value });
+    for (const [key, value] of exclusiveSettings(snapshot, ingress)) if (!setters.has(key)) setters.set(key, { ingress, value });
   }
   return setters;
 }

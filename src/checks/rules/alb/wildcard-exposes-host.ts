@@ -1,8 +1,10 @@
-import { Protection, protectionsOf } from './protection';
 import { cidrsCover } from '../../../common/cidr';
 import { groupBy } from '../../../common/objects';
-import { albIngresses, AlbRoute, wildcardsOver } from '../../alb';
-import { cite, Platform } from '../../platform';
+import { cite } from '../../../manifest/resource';
+import { Snapshot } from '../../../manifest/snapshot';
+import { albIngresses, AlbRoute } from '../../../model/fronts/alb-ingress';
+import { Protection, protectionsOf } from '../../../model/fronts/protection';
+import { wildcardsOver } from '../../../model/hosts';
 import { Rule } from '../../rule';
 
 const includesAll = (list: readonly string[], items: readonly string[]): boolean => items.every((item) => list.includes(item));
@@ -27,16 +29,16 @@ function bypassed(wildcard: Protection, host: Protection): string | undefined {
   if (sources) return `admits only ${sources}`;
   if (host.waf && host.waf !== wildcard.waf) return 'is behind a WAF';
   if (host.login && host.login !== wildcard.login) return 'is behind a login';
-  if (host.clientCertificates && host.clientCertificates !== wildcard.clientCertificates) return 'demands a client certificate';
+  if (host.trustStore !== undefined && host.trustStore !== wildcard.trustStore) return 'demands a client certificate';
   // A public host has TLS for the way across the internet, which a request to an internal load balancer does not take.
   if (host.tls && !wildcard.tls && wildcard.isPublic === host.isPublic) return 'is served only over TLS';
   return undefined;
 }
 
 /** @param own all routes that name the host */
-function exposure(platform: Platform, wildcard: AlbRoute, route: AlbRoute, own: readonly AlbRoute[]): string | undefined {
-  const ways = protectionsOf(platform, route);
-  for (const listener of protectionsOf(platform, wildcard)) {
+function exposure(snapshot: Snapshot, wildcard: AlbRoute, route: AlbRoute, own: readonly AlbRoute[]): string | undefined {
+  const ways = protectionsOf(snapshot, route);
+  for (const listener of protectionsOf(snapshot, wildcard)) {
     // On a listener that has a rule for the host, the order of the rules decides, and alb-shadowed-host judges that.
     if (own.some(({ ingress }) => ingress.group === wildcard.ingress.group && ingress.listeners.has(listener.port))) continue;
     const protections = ways.map((way) => bypassed(listener, way));
@@ -50,20 +52,20 @@ export const wildcardExposesHost: Rule = {
   severity: 'error',
   summary: 'On no listener does a wildcard cover a host of the same gateway that has a stricter scheme, inbound ranges, WAF, login or TLS.',
   consequence: "a request sent to the wildcard's listener with that Host header would get through",
-  *check(platform) {
-    const keyOf = ({ service, port }: AlbRoute, host: string) => `${service}:${port} ${host}`;
-    const routes = platform.view(albIngresses).flatMap((ingress) => ingress.routes);
+  *check(snapshot) {
+    const keyOf = ({ serviceKey, port }: AlbRoute, host: string) => `${serviceKey}:${port} ${host}`;
+    const routes = albIngresses(snapshot).flatMap((ingress) => ingress.routes);
     if (!routes.some(({ host }) => host.startsWith('*'))) return;
     const byBackend = groupBy(routes, (route) => keyOf(route, route.host));
     const byHost = groupBy(routes, ({ host }) => host);
 
-    for (const route of routes.filter(({ port }) => port !== 'use-annotation')) {
+    for (const route of routes.filter(({ isAction }) => !isAction)) {
       for (const wildcard of wildcardsOver(route.host).flatMap((host) => byBackend.get(keyOf(route, host)) ?? [])) {
-        const exposed = exposure(platform, wildcard, route, byHost.get(route.host)!);
+        const exposed = exposure(snapshot, wildcard, route, byHost.get(route.host)!);
         if (!exposed) continue;
         yield {
           resource: wildcard.ingress.resource,
-          problem: `serves ${wildcard.host}, which covers ${route.host} of ${cite(route.ingress.resource)} ${exposed}, but both lead to ${route.service}`,
+          problem: `serves ${wildcard.host}, which covers ${route.host} of ${cite(route.ingress.resource)} ${exposed}, but both lead to ${route.serviceKey}`,
           remedy: 'narrow the wildcard, move the host to another domain, or protect both alike',
         };
       }

@@ -1,4 +1,5 @@
-import { Data, isPlainObject } from '../../../common/objects';
+import { ResourceOf } from '../../../manifest/resource';
+import { Labels } from '../../../manifest/shapes/common';
 import { Rule } from '../../rule';
 
 const SOPS_VALUE = /^ENC\[AES256_GCM,data:.*\]$/;
@@ -9,16 +10,16 @@ const PLACEHOLDER = /^(\$\{\w+\}|<path:[^>]+>)$/;
 /** Argo CD takes a repository's address as a Secret, even where there is no login. */
 const ARGO_CD_SETTINGS = ['name', 'type', 'url', 'project', 'enableOCI'];
 
-function plaintextKeys({ metadata, data, stringData, sops }: Data): string[] {
-  const isRepository = metadata.labels?.['argocd.argoproj.io/secret-type'] === 'repository';
-  const entries = (map: unknown, encoding: BufferEncoding) =>
-    Object.entries(isPlainObject(map) ? map : {}).map(([key, value]) => ({ key, written: String(value ?? ''), encoding }));
-  return [...entries(data, 'base64'), ...entries(stringData, 'utf8')]
-    .filter(({ key, written, encoding }) => {
+function plaintextKeys({ labels, spec: { data, stringData, sops } }: ResourceOf<'Secret'>): string[] {
+  const isRepository = labels['argocd.argoproj.io/secret-type'] === 'repository';
+  const keysIn = (values: Labels = {}, encoding: BufferEncoding) =>
+    Object.keys(values).filter((key) => {
+      const written = values[key];
       if (written === '' || PLACEHOLDER.test(written) || (sops && SOPS_VALUE.test(written))) return false;
-      return !(isRepository && ARGO_CD_SETTINGS.includes(key) && !/\/\/[^/]*@/.test(Buffer.from(written, encoding).toString()));
-    })
-    .map(({ key }) => key);
+      const hasLogin = /\/\/[^/]*@/.test(Buffer.from(written, encoding).toString());
+      return !isRepository || !ARGO_CD_SETTINGS.includes(key) || hasLogin;
+    });
+  return [...keysIn(data, 'base64'), ...keysIn(stringData, 'utf8')];
 }
 
 export const plaintextSecret: Rule = {
@@ -26,9 +27,9 @@ export const plaintextSecret: Rule = {
   severity: 'error',
   summary: 'No Secret holds a value in the clear. Empty values, placeholders and those that SOPS encrypted are fine.',
   consequence: 'anyone who can read the repository or its history could read it',
-  *check(platform) {
-    for (const resource of platform.ofKind('Secret')) {
-      const keys = plaintextKeys(resource.manifest);
+  *check(snapshot) {
+    for (const resource of snapshot.ofKind('Secret')) {
+      const keys = plaintextKeys(resource);
       if (keys.length === 0) continue;
       yield {
         resource,

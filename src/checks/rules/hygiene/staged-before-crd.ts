@@ -1,19 +1,19 @@
-import { CRD } from '../../kinds';
-import { cite } from '../../platform';
+import { CRD } from '../../../manifest/kinds';
+import { cite } from '../../../manifest/resource';
+import { isLater, STAGES } from '../../../manifest/stages';
 import { Rule } from '../../rule';
-import { isLater, STAGES } from '../../stages';
 
 export const stagedBeforeCrd: Rule = {
   id: 'staged-before-crd',
   severity: 'error',
   summary: 'A custom resource is in a later stage than its CRD.',
   consequence: 'an empty cluster may not know its kind when it is applied',
-  *check(platform) {
-    for (const crd of platform.ofKind(CRD)) {
+  *check(snapshot) {
+    for (const crd of snapshot.ofKind(CRD)) {
       if (!crd.stage) continue;
-      const { names, group } = crd.manifest.spec ?? {};
+      const { names, group } = crd.spec;
       const next = STAGES[STAGES.indexOf(crd.stage) + 1];
-      for (const resource of platform.ofKind(`${names?.kind}.${group}`)) {
+      for (const resource of snapshot.ofKind(`${names?.kind}.${group}`)) {
         if (!resource.stage || isLater(resource.stage, crd.stage)) continue;
         yield {
           resource,

@@ -1,20 +1,36 @@
-import { Data } from '../../../common/objects';
-import { PEER_AUTHENTICATION } from '../../istio';
-import { SelectorIndex } from '../../model/selectors';
-import { cite, Resource } from '../../platform';
-import { Rule } from '../../rule';
+import { groupBy } from '../../../common/objects';
+import { PEER_AUTHENTICATION } from '../../../manifest/kinds';
+import { cite, ResourceOf } from '../../../manifest/resource';
+import { SelectorIndex } from '../../../model/labels';
+import { selectorOf } from '../../../model/mesh/policies';
+import { Rule, Violation } from '../../rule';
 
-const selectorOf = ({ manifest }: Resource): Data => manifest.spec?.selector?.matchLabels ?? {};
+type PeerAuthentication = ResourceOf<typeof PEER_AUTHENTICATION>;
 
-function modesOf({ manifest: { spec } }: Resource): string {
-  const ports = Object.entries<Data>(spec?.portLevelMtls ?? {}).map(([port, { mode }]) => `${mode} on port ${port}`);
-  return [spec?.mtls?.mode ?? 'UNSET', ...ports].join(', ');
+function modesOf({ spec }: PeerAuthentication): string {
+  const ports = Object.entries(spec.portLevelMtls ?? {}).map(([port, { mode }]) => `${mode} on port ${port}`);
+  return [spec.mtls?.mode ?? 'UNSET', ...ports].join(', ');
 }
 
-/** Whether every pod that `narrow` selects is also selected by `wide`, at the same level of precedence. */
-function contains(wide: Data, narrow: Data): boolean {
-  const labels = Object.entries(wide);
-  return labels.length === 0 ? Object.keys(narrow).length === 0 : labels.every(([key, value]) => narrow[key] === value);
+/** @param rivals the policies of one namespace that have a selector, or those that have none */
+function* conflictsAmong(rivals: readonly PeerAuthentication[]): Iterable<Violation> {
+  // Filed by their modes, so that policies which agree are never compared.
+  const index = new SelectorIndex(rivals, modesOf, (policy) => ({ matchLabels: selectorOf(policy) }));
+  const allModes = [...new Set(rivals.map(modesOf))];
+
+  const reported = new Set<PeerAuthentication>();
+  for (const resource of [...rivals].reverse()) {
+    const otherModes = allModes.filter((modes) => modes !== modesOf(resource));
+    const wider = otherModes.flatMap((modes) => index.selecting(modes, selectorOf(resource) ?? {}));
+    const other = wider.find((policy) => !reported.has(policy));
+    if (!other) continue;
+    reported.add(resource);
+    yield {
+      resource,
+      problem: `sets ${modesOf(resource)} for pods to which ${cite(other)} gives ${modesOf(other)}`,
+      remedy: 'give both the same mode (mtls), or remove one',
+    };
+  }
 }
 
 export const conflictingMtls: Rule = {
@@ -22,28 +38,8 @@ export const conflictingMtls: Rule = {
   severity: 'error',
   summary: 'PeerAuthentications that select the same pods, or the same namespace, agree.',
   consequence: 'Istio would use whichever was created first',
-  *check(platform) {
-    // Filed by their modes, so that policies which agree are never compared.
-    const policies = platform.ofKind(PEER_AUTHENTICATION);
-    const scopeOf = (policy: Resource) => `${policy.namespace} ${modesOf(policy)}`;
-    const index = new SelectorIndex(policies, scopeOf, selectorOf);
-    const scopes = new Map<string | undefined, Set<string>>();
-    for (const policy of policies) scopes.set(policy.namespace, (scopes.get(policy.namespace) ?? new Set<string>()).add(scopeOf(policy)));
-
-    const reported = new Set<Resource>();
-    for (const resource of [...policies].reverse()) {
-      const own = scopeOf(resource);
-      const other = [...scopes.get(resource.namespace)!]
-        .filter((scope) => scope !== own)
-        .flatMap((scope) => index.selecting(scope, selectorOf(resource)))
-        .find((wide) => !reported.has(wide) && contains(selectorOf(wide), selectorOf(resource)));
-      if (!other) continue;
-      reported.add(resource);
-      yield {
-        resource,
-        problem: `sets ${modesOf(resource)} for pods to which ${cite(other)} gives ${modesOf(other)}`,
-        remedy: 'give both the same mode (mtls), or remove one',
-      };
-    }
+  *check(snapshot) {
+    const levels = groupBy(snapshot.ofKind(PEER_AUTHENTICATION), (policy) => `${policy.namespace} ${selectorOf(policy) !== undefined}`);
+    for (const rivals of levels.values()) yield* conflictsAmong(rivals);
   },
 };

@@ -1,6 +1,6 @@
-import { Data, mapKey } from '../../../common/objects';
-import { GATEWAY } from '../../istio';
-import { cite, Resource } from '../../platform';
+import { mapKey } from '../../../common/objects';
+import { cite, Resource } from '../../../manifest/resource';
+import { gateways } from '../../../model/routing/gateways';
 import { Rule } from '../../rule';
 
 export const duplicateHost: Rule = {
@@ -8,19 +8,16 @@ export const duplicateHost: Rule = {
   severity: 'error',
   summary: 'No two Gateways open the same host and port on the same pods.',
   consequence: 'which of them gets the requests would depend on the order of creation',
-  *check(platform) {
+  *check(snapshot) {
     const owners = new Map<string, Resource>();
-    for (const resource of platform.ofKind(GATEWAY)) {
-      const { selector, servers = [] } = resource.manifest.spec ?? {};
-      for (const server of servers as Data[]) {
-        for (const host of (server.hosts ?? []).map((scoped: string) => scoped.slice(scoped.indexOf('/') + 1))) {
-          const claim = `${mapKey(selector)} ${server.port?.number} ${host}`;
-          const owner = owners.get(claim) ?? resource;
-          owners.set(claim, owner);
-          if (owner !== resource) {
-            yield { resource, problem: `claims the host ${host}, as does ${cite(owner)}`, remedy: 'serve each host from one entrypoint' };
-          }
-        }
+    for (const { resource, selector, listeners } of gateways(snapshot)) {
+      const pods = mapKey(selector);
+      for (const { port, host } of listeners.items) {
+        const claim = `${pods} ${port} ${host}`;
+        const owner = owners.get(claim) ?? resource;
+        owners.set(claim, owner);
+        if (owner === resource) continue;
+        yield { resource, problem: `claims the host ${host}, as does ${cite(owner)}`, remedy: 'serve each host from one entrypoint' };
       }
     }
   },

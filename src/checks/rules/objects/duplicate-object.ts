@@ -1,3 +1,4 @@
+import { originText } from '../../../manifest/origin';
 import { Rule } from '../../rule';
 
 export const duplicateObject: Rule = {
@@ -6,10 +7,10 @@ export const duplicateObject: Rule = {
   fatal: true,
   summary: 'No two objects have the same kind, namespace and name.',
   consequence: 'one would overwrite the other',
-  *check(platform) {
-    for (const [first, ...others] of platform.byIdentity.values()) {
+  *check(snapshot) {
+    for (const [first, ...others] of snapshot.byIdentity.values()) {
       for (const resource of others) {
-        yield { resource, problem: `is also declared at [${first.origin}]`, remedy: 'rename or remove one of them' };
+        yield { resource, problem: `is also declared at [${originText(first.origin)}]`, remedy: 'rename or remove one of them' };
       }
     }
   },

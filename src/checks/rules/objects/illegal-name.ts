@@ -1,6 +1,6 @@
 import { dnsLabel, dnsSubdomain, serviceName } from '../../../common/names';
 import { Format, show } from '../../../common/problems';
-import { groupOf } from '../../kinds';
+import { groupOf } from '../../../manifest/kinds';
 import { Rule } from '../../rule';
 
 /** All that the API server asks of the names of RBAC objects and a few others. */
@@ -22,8 +22,8 @@ export const illegalName: Rule = {
   severity: 'error',
   summary: 'Every object has a name and a namespace that Kubernetes accepts.',
   consequence: 'the API server would refuse it',
-  *check(platform) {
-    for (const resource of platform.resources) {
+  *check(snapshot) {
+    for (const resource of snapshot.resources) {
       const { kind, name, namespace } = resource;
       const [ofName, ofNamespace] = [formatOf(kind)(name), namespace === undefined ? undefined : dnsLabel(namespace)];
       if (ofName) yield { resource, problem: `has a name that ${ofName}`, remedy: 'change metadata.name' };

@@ -1,6 +1,6 @@
-import { Data } from '../../../common/objects';
+import { Resource } from '../../../manifest/resource';
+import { Probe, search } from '../../../manifest/search';
 import { Rule } from '../../rule';
-import { Probe, search } from '../../search';
 
 /** With the `u` flag, a surrogate matches only where its other half is missing. */
 const UNPRINTABLE = /[\u007f-\u009f\ud800-\udfff\ufffe\uffff]/u;
@@ -18,9 +18,9 @@ const mangled: Probe = (value, isKey) => {
 const QUOTED_BY_GO = / ([\n\u2028\u2029]|$)|[^\t\n -~\u00a0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
 
 /** kustomize writes an object's own annotations anew, and cannot read back an unquoted block that starts with a tab. */
-function tabbedAnnotations({ metadata }: Data): string[] {
-  return Object.entries(metadata?.annotations ?? {})
-    .filter(([, text]) => typeof text === 'string' && text.startsWith('\t') && text.includes('\n') && !QUOTED_BY_GO.test(text))
+function tabbedAnnotations({ annotations }: Resource): string[] {
+  return Object.entries(annotations)
+    .filter(([, text]) => text.startsWith('\t') && text.includes('\n') && !QUOTED_BY_GO.test(text))
     .map(([key]) => key);
 }
 
@@ -30,12 +30,12 @@ export const mangledText: Rule = {
   summary:
     'A staged repository has no C1 control character, no half of a surrogate pair, no key named `<<`, and no annotation of several lines that starts with a tab.',
   consequence: 'kustomize would change it or fail',
-  *check(platform) {
-    for (const resource of platform.resources.filter(({ stage }) => stage)) {
+  *check(snapshot) {
+    for (const resource of snapshot.resources.filter(({ stage }) => stage)) {
       for (const { path, why } of search(resource.manifest, mangled)) {
         yield { resource, problem: `has ${why} at ${path}`, remedy: 'remove it, or carry the text as base64' };
       }
-      for (const key of tabbedAnnotations(resource.manifest)) {
+      for (const key of tabbedAnnotations(resource)) {
         yield {
           resource,
           problem: `has a tab at the start of a text of several lines at metadata.annotations.${key}`,

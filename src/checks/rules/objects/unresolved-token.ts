@@ -1,7 +1,7 @@
 import { show } from '../../../common/problems';
 import { placeholderProblem } from '../../../common/tokens';
+import { search } from '../../../manifest/search';
 import { Rule } from '../../rule';
-import { search } from '../../search';
 
 export const unresolvedToken: Rule = {
   id: 'unresolved-token',
@@ -9,8 +9,8 @@ export const unresolvedToken: Rule = {
   fatal: true,
   summary: 'No AWS CDK token, and no text left by a failed lookup, reaches a manifest.',
   consequence: 'the cluster would get the placeholder instead of the value',
-  *check(platform) {
-    for (const resource of platform.resources) {
+  *check(snapshot) {
+    for (const resource of snapshot.resources) {
       for (const { path, value, why } of search(resource.manifest, placeholderProblem)) {
         // What is around a placeholder in a Secret may be real.
         const shown = resource.kind === 'Secret' ? 'a placeholder' : show(value);

@@ -1,18 +1,18 @@
-import { containerPort, declaredPorts } from '../../model/pods';
-import { meshPolicies, podsUnder, selectorOf } from '../../model/policies';
-import { listOf } from '../../model/selectors';
-import { portsOf, servicesOf, targetPortOf } from '../../model/services';
-import { Resource } from '../../platform';
+import { AUTHORIZATION_POLICY, PEER_AUTHENTICATION } from '../../../manifest/kinds';
+import { isKind } from '../../../manifest/resource';
+import { Snapshot } from '../../../manifest/snapshot';
+import { rulesOf } from '../../../model/mesh/clauses';
+import { allConditions, PORT } from '../../../model/mesh/conditions';
+import { meshPolicies, MeshPolicy, selectorOf, workloadsUnder } from '../../../model/mesh/policies';
+import { backendsAt } from '../../../model/services';
+import { declaresPort } from '../../../model/workloads';
 import { Rule } from '../../rule';
 
-function portsIn({ manifest: { spec } }: Resource): Set<number> {
-  const ofRules = listOf(spec.rules).flatMap((rule) => [
-    ...listOf(rule.to).flatMap(({ operation }) => [...listOf(operation?.ports), ...listOf(operation?.notPorts)]),
-    ...listOf(rule.when)
-      .filter(({ key }) => key === 'destination.port')
-      .flatMap(({ values, notValues }) => [...listOf(values), ...listOf(notValues)]),
-  ]);
-  return new Set([...ofRules, ...Object.keys(spec.portLevelMtls ?? {})].map(Number));
+function portsIn(snapshot: Snapshot, policy: MeshPolicy): number[] {
+  if (isKind(policy, PEER_AUTHENTICATION)) return Object.keys(policy.spec.portLevelMtls ?? {}).map(Number);
+  if (!isKind(policy, AUTHORIZATION_POLICY)) return [];
+  const conditions = rulesOf(snapshot, policy).flatMap(allConditions);
+  return conditions.filter(({ attribute }) => attribute === PORT).flatMap(({ values, notValues }) => [...values, ...notValues].map(Number));
 }
 
 export const policyPort: Rule = {
@@ -20,20 +20,15 @@ export const policyPort: Rule = {
   severity: 'error',
   summary: "An Istio policy names the container's port, not the Service's.",
   consequence: 'that part of the policy would never apply',
-  *check(platform) {
-    for (const resource of platform.view(meshPolicies).filter(selectorOf)) {
-      for (const number of portsIn(resource)) {
-        const workloads = podsUnder(platform, resource);
-        const forwards = workloads.flatMap((pods) =>
-          servicesOf(platform, pods)
-            .flatMap(portsOf)
-            .map((port) => ({ from: port.port, to: containerPort(pods, targetPortOf(port)) })),
-        );
-        const listened = [...forwards.map(({ to }) => to), ...workloads.flatMap(declaredPorts).map((port) => port.containerPort)];
-        const meant = forwards.find(({ from }) => from === number)?.to;
-        if (meant && !listened.includes(number)) {
-          yield { resource, problem: `names ${number}, which is the Service's port`, remedy: `use ${meant}, the container's` };
-        }
+  *check(snapshot) {
+    for (const resource of meshPolicies(snapshot).filter(selectorOf)) {
+      for (const number of new Set(portsIn(snapshot, resource))) {
+        const workloads = workloadsUnder(snapshot, resource);
+        const backends = workloads.flatMap((workload) => backendsAt(snapshot, workload));
+        const isListenedOn = backends.some(({ port }) => port === number) || workloads.some((workload) => declaresPort(workload, number));
+        const meant = backends.find(({ via }) => via.port.number === number);
+        if (!meant || isListenedOn) continue;
+        yield { resource, problem: `names ${number}, which is the Service's port`, remedy: `use ${meant.port}, the container's` };
       }
     }
   },

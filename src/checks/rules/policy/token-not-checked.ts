@@ -1,38 +1,51 @@
-import { AUTHORIZATION_POLICY, REQUEST_AUTHENTICATION } from '../../istio';
-import { authorize } from '../../model/authorization';
-import { hops } from '../../model/hops';
-import { hasSidecar } from '../../model/mesh';
-import { declaredPorts } from '../../model/pods';
-import { podsUnder, policiesOn, selectorOf } from '../../model/policies';
-import { bypassOf, opaqueBecauseOf } from '../../model/ports';
-import { servicesOf } from '../../model/services';
-import { cite, Platform, Resource } from '../../platform';
-import { Rule } from '../../rule';
-import { Workload } from '../../workloads';
+import { groupBy } from '../../../common/objects';
+import { AUTHORIZATION_POLICY, REQUEST_AUTHENTICATION } from '../../../manifest/kinds';
+import { cite, Resource } from '../../../manifest/resource';
+import { Snapshot } from '../../../manifest/snapshot';
+import { derived } from '../../../model/derived';
+import { hops } from '../../../model/hops';
+import { rulesOf } from '../../../model/mesh/clauses';
+import { allConditions, Condition, holds, needsToken, RuleConditions } from '../../../model/mesh/conditions';
+import { dataPlaneOf } from '../../../model/mesh/data-plane';
+import { inboundBypass } from '../../../model/mesh/interception';
+import { policiesOn, selectorOf, workloadsUnder } from '../../../model/mesh/policies';
+import { inboundProtocol, targetsOf } from '../../../model/mesh/protocols';
+import { backendsAt } from '../../../model/services';
+import { Workload } from '../../../model/workloads';
+import { Rule, Violation } from '../../rule';
 
-/** The ports of each workload to which a gateway sends HTTP requests. */
-function routedPorts(platform: Platform): Map<Workload, Set<number>> {
-  const ports = new Map<Workload, Set<number>>();
-  for (const { destination, to, port } of platform.view(hops)) {
-    if (!destination.virtualService.manifest.spec.http?.includes(destination.route)) continue;
-    ports.set(to, (ports.get(to) ?? new Set<number>()).add(port));
-  }
-  return ports;
-}
+const httpHops = derived((snapshot) => {
+  const carryingHttp = hops(snapshot).filter(({ traffic }) => traffic === 'http');
+  return groupBy(carryingHttp, ({ to }) => to.workload);
+});
 
 /** Where the Service is defined elsewhere, requests can only be meant for the one port that the pods declare. */
-function portsInUse(platform: Platform, pods: Workload): number[] {
-  const declared = declaredPorts(pods).map(({ containerPort }) => containerPort);
-  if (servicesOf(platform, pods).length === 0 && declared.length === 1) return declared;
-  return [...(platform.view(routedPorts).get(pods) ?? [])];
+function portsInUse(snapshot: Snapshot, workload: Workload): Set<number> {
+  if (backendsAt(snapshot, workload).length === 0 && workload.ports.length === 1) return new Set([workload.ports[0].number]);
+  const routed = httpHops(snapshot).get(workload) ?? [];
+  return new Set(routed.map(({ to }) => to.port));
 }
 
-const asksForToken = ({ manifest }: Resource): boolean => /[rR]equestPrincipals"|"request\.auth\./.test(JSON.stringify(manifest.spec));
+function asksForTokenOn(port: number, rule: RuleConditions): boolean {
+  const mayHold = (condition: Condition) =>
+    holds(condition, { port, caller: 'unknown', bearer: 'unknown', trustDomains: undefined }) !== false;
+  return allConditions(rule).some(needsToken) && rule.when.every(mayHold) && rule.operations.some((operation) => operation.every(mayHold));
+}
 
-function tokenPolicyOn(platform: Platform, pods: Workload, port: number): Resource | undefined {
-  if (!policiesOn(platform, AUTHORIZATION_POLICY, pods).some(asksForToken)) return undefined;
-  const { allowed, by } = authorize(platform, pods, { port, requestPrincipal: '' });
-  return allowed ? undefined : by.find(asksForToken);
+function tokenPolicyOn(snapshot: Snapshot, workload: Workload, port: number): Resource | undefined {
+  const policies = policiesOn(snapshot, AUTHORIZATION_POLICY, workload);
+  return policies.find((policy) => rulesOf(snapshot, policy).some((rule) => asksForTokenOn(port, rule)));
+}
+
+function whyUnread(snapshot: Snapshot, workload: Workload, port: number): Omit<Violation, 'resource'> | undefined {
+  const bypass = inboundBypass(snapshot, workload, port);
+  if (bypass) return { problem: `which ${bypass} takes past the sidecar`, remedy: `change ${bypass} on the pods` };
+  if (inboundProtocol(snapshot, { workload, port }, 'http') !== 'tcp') return undefined;
+  const [target] = targetsOf(snapshot, workload, port);
+  return {
+    problem: `which is plain TCP to Istio by port ${target.port.number} of ${cite(target.service.resource)}`,
+    remedy: 'set the appProtocol of that port to http, or name it http if it has no appProtocol',
+  };
 }
 
 export const tokenNotChecked: Rule = {
@@ -40,23 +53,19 @@ export const tokenNotChecked: Rule = {
   severity: 'error',
   summary: 'A port on which a policy demands a token passes through the sidecar, and is HTTP to Istio.',
   consequence: 'no token would be read: valid requests would fail, or any request would pass',
-  *check(platform) {
-    const authenticated = platform.ofKind(REQUEST_AUTHENTICATION).filter(selectorOf);
-    for (const pods of new Set(authenticated.flatMap((policy) => podsUnder(platform, policy)))) {
-      if (!hasSidecar(platform, pods)) continue;
-      for (const number of portsInUse(platform, pods)) {
-        const bypass = bypassOf(platform, pods, number);
-        const opaque = opaqueBecauseOf(platform, pods, number);
-        const resource = (bypass ?? opaque) && tokenPolicyOn(platform, pods, number);
+  *check(snapshot) {
+    const authenticating = snapshot.ofKind(REQUEST_AUTHENTICATION).filter(selectorOf);
+    for (const workload of new Set(authenticating.flatMap((policy) => workloadsUnder(snapshot, policy)))) {
+      if (dataPlaneOf(snapshot, workload).mode !== 'sidecar') continue;
+      for (const port of portsInUse(snapshot, workload)) {
+        const unread = whyUnread(snapshot, workload, port);
+        const resource = unread && tokenPolicyOn(snapshot, workload, port);
         if (!resource) continue;
-
-        const demand = `demands a token on port ${number} of ${cite(pods.resource)}`;
-        if (bypass) {
-          yield { resource, problem: `${demand}, which ${bypass} takes past the sidecar`, remedy: `change ${bypass} on the pods` };
-        } else if (opaque) {
-          const problem = `${demand}, which is plain TCP to Istio by port ${opaque.port.port} of ${cite(opaque.service)}`;
-          yield { resource, problem, remedy: 'set the appProtocol of that port to http, or name it http if it has no appProtocol' };
-        }
+        yield {
+          resource,
+          problem: `demands a token on port ${port} of ${cite(workload.resource)}, ${unread.problem}`,
+          remedy: unread.remedy,
+        };
       }
     }
   },

@@ -1,67 +1,114 @@
-import { Data, firstDifference } from '../../../common/objects';
-import { VIRTUAL_SERVICE } from '../../istio';
-import { bindings, hostsOf } from '../../model/routing';
-import { listOf } from '../../model/selectors';
-import { cite, Platform, Resource } from '../../platform';
+import { append, firstDifference } from '../../../common/objects';
+import { show } from '../../../common/problems';
+import { cite, qualifiedName, Resource } from '../../../manifest/resource';
+import { Snapshot } from '../../../manifest/snapshot';
+import { hasLabels, isEmpty } from '../../../model/labels';
+import { decodeUnreserved, normalizePath } from '../../../model/mesh/paths';
+import { bindings, routes } from '../../../model/routing/attachment';
+import { isCatchAll, takesEveryPath } from '../../../model/routing/matching';
+import { MatchScope, NamedMatch, Route, RouteMatch, RouteRule, TextMatch } from '../../../model/routing/route';
 import { Rule, Violation } from '../../rule';
 
-/** Whether every string that meets `narrow` also meets `wide`. */
-function coversString(wide: Data | undefined, narrow: Data | undefined): boolean {
-  if (!wide || !firstDifference(wide, narrow)) return true;
-  return wide.prefix !== undefined && String(narrow?.exact ?? narrow?.prefix ?? '\0').startsWith(wide.prefix);
+// Each `covers` function says whether all that meets `narrow` also meets `wide`. In doubt it says no.
+
+function coversText(wide: TextMatch, narrow: TextMatch | undefined): boolean {
+  if (!narrow) return false;
+  if (wide.type === 'present' || !firstDifference(wide, narrow)) return true;
+  return wide.type === 'prefix' && (narrow.type === 'exact' || narrow.type === 'prefix') && narrow.value.startsWith(wide.value);
 }
 
-/** Whether every request that meets `narrow` also meets `wide`. In doubt it says no. */
-function coversMatch({ name: _name, statPrefix: _stat, uri, ...conditions }: Data, narrow: Data): boolean {
-  const coversUri = uri?.prefix === '/' || (coversString(uri, narrow.uri) && (!uri || !narrow.ignoreUriCase || conditions.ignoreUriCase));
+function coversNamed(wide: readonly NamedMatch[], narrow: readonly NamedMatch[]): boolean {
+  return wide.every(({ name, match }) => coversText(match, narrow.find((other) => other.name === name)?.match));
+}
+
+function coversPath(wide: RouteMatch, narrow: RouteMatch): boolean {
+  if (!wide.path || takesEveryPath(wide)) return true;
+  return coversText(wide.path, narrow.path) && (wide.ignoresPathCase || !narrow.ignoresPathCase);
+}
+
+function coversScope(wide: MatchScope, narrow: MatchScope): boolean {
+  if ((wide.port ?? narrow.port) !== narrow.port) return false;
+  if (wide.parents.length > 0) return narrow.parents.length > 0 && narrow.parents.every((parent) => wide.parents.includes(parent));
+  if (isEmpty(wide.labels) && wide.namespace === undefined) return true;
+  return narrow.parents.length === 0 && hasLabels(narrow.labels, wide.labels) && (wide.namespace ?? narrow.namespace) === narrow.namespace;
+}
+
+function coversMatch(wide: RouteMatch, narrow: RouteMatch): boolean {
   return (
-    coversUri &&
-    Object.entries(conditions).every(([field, wanted]) => {
-      if (field === 'ignoreUriCase') return true;
-      if (field === 'headers' || field === 'queryParams') {
-        return Object.keys(wanted).every((key) => narrow[field]?.[key] && coversString(wanted[key], narrow[field][key]));
-      }
-      return !firstDifference(wanted, narrow[field]);
-    })
+    coversPath(wide, narrow) &&
+    coversNamed(wide.headers, narrow.headers) &&
+    coversNamed(wide.query, narrow.query) &&
+    wide.withoutHeaders.every((unwanted) => narrow.withoutHeaders.some((other) => !firstDifference(unwanted, other))) &&
+    coversScope(wide.scope, narrow.scope)
   );
 }
 
-const matchesOf = (route: Data): Data[] => (listOf(route.match).length > 0 ? listOf(route.match) : [{}]);
-const takesAll = (virtualService: Resource): boolean =>
-  listOf(virtualService.manifest.spec?.http)
-    .flatMap(matchesOf)
-    .some((match) => coversMatch(match, {}));
+/** The rules so far, filed by their paths, so that a long list of rules is not compared pair by pair. */
+class EarlierRules {
+  private readonly byPath = new Map<string, { match: RouteMatch; rule: RouteRule }[]>();
 
-function* shadowedRoutes(resource: Resource): Iterable<Violation> {
-  const routes = listOf(resource.manifest.spec?.http).map(matchesOf);
-  for (const [index, matches] of routes.entries()) {
-    const takers = matches.map((match) => routes.slice(0, index).findIndex((earlier) => earlier.some((wide) => coversMatch(wide, match))));
-    if (takers.includes(-1)) continue;
-    yield {
-      resource,
-      problem: `has the route http[${index}] after http[${takers[0]}], which takes all its requests`,
-      remedy: 'put the narrower route first',
-    };
+  public add(rule: RouteRule): void {
+    for (const match of rule.matches) append(this.byPath, takesEveryPath(match) ? '' : pathTextOf(match), { match, rule });
+  }
+
+  public takerOf(narrow: RouteMatch): RouteRule | undefined {
+    const text = pathTextOf(narrow);
+    for (let length = 0; length <= text.length; length++) {
+      const taker = this.byPath.get(text.slice(0, length))?.find(({ match }) => coversMatch(match, narrow));
+      if (taker) return taker.rule;
+    }
+    return undefined;
   }
 }
 
-/** A gateway joins the VirtualServices of a host, and only one of them can have the route that takes everything. */
-function* secondCatchAlls(platform: Platform): Iterable<Violation> {
+function pathTextOf({ path }: RouteMatch): string {
+  return path && path.type !== 'present' ? path.value : '';
+}
+
+function httpRulesOf({ rules }: Route): RouteRule[] {
+  return rules.filter(({ protocol }) => protocol === 'http');
+}
+
+function* shadowedRules(route: Route): Iterable<Violation> {
+  const earlier = new EarlierRules();
+  for (const rule of httpRulesOf(route)) {
+    const takers = rule.matches.map((match) => earlier.takerOf(match));
+    earlier.add(rule);
+    if (takers.includes(undefined)) continue;
+    const problem = `has the route ${rule.place} after ${takers[0]?.place}, which takes all its requests`;
+    yield { resource: route.by, problem, remedy: 'put the narrower route first' };
+  }
+}
+
+/** A proxy decodes a path before it matches, so no request has `%7E` by then. */
+function* undecodedRules(snapshot: Snapshot, route: Route): Iterable<Violation> {
+  const isUndecoded = (match: RouteMatch) => {
+    const path = pathTextOf(match);
+    return match.path?.type !== 'regex' && decodeUnreserved(path) !== path && normalizePath(snapshot, path) !== path;
+  };
+  for (const { place, matches } of httpRulesOf(route).filter((rule) => rule.matches.every(isUndecoded))) {
+    const path = pathTextOf(matches[0]);
+    const problem = `has the path ${show(path)} in ${place}, which the proxy decodes before it matches`;
+    yield { resource: route.by, problem, remedy: `write ${decodeUnreserved(path)}` };
+  }
+}
+
+function takesEverything(route: Route): boolean {
+  const everywhere: MatchScope = { parents: [], labels: {} };
+  return httpRulesOf(route).some(({ matches }) => matches.some((match) => isCatchAll(match) && coversScope(match.scope, everywhere)));
+}
+
+/** A gateway joins the routes of a host, and only one of them can have the rule that takes everything. */
+function* secondCatchAlls(snapshot: Snapshot): Iterable<Violation> {
   const owners = new Map<string, Resource>();
-  for (const { virtualService: resource, namespace, name } of platform
-    .view(bindings)
-    .filter(({ virtualService }) => takesAll(virtualService))) {
-    for (const host of hostsOf(resource)) {
-      const claim = `${namespace}/${name} ${host}`;
-      const owner = owners.get(claim) ?? resource;
+  for (const { route, parent } of bindings(snapshot).filter((binding) => takesEverything(binding.route))) {
+    for (const host of route.hosts) {
+      const claim = `${qualifiedName(parent)} ${host}`;
+      const owner = owners.get(claim) ?? route.by;
       owners.set(claim, owner);
-      if (owner !== resource) {
-        yield {
-          resource,
-          problem: `takes all requests for ${host}, as does ${cite(owner)}`,
-          remedy: 'give one of them a match, or merge them',
-        };
-      }
+      if (owner === route.by) continue;
+      const problem = `takes all requests for ${host}, as does ${cite(owner)}`;
+      yield { resource: route.by, problem, remedy: 'give one of them a match, or merge them' };
     }
   }
 }
@@ -71,8 +118,11 @@ export const deadRoute: Rule = {
   severity: 'error',
   summary: 'Every route can be reached by some request.',
   consequence: 'one of them would never be used',
-  *check(platform) {
-    for (const resource of platform.ofKind(VIRTUAL_SERVICE)) yield* shadowedRoutes(resource);
-    yield* secondCatchAlls(platform);
+  *check(snapshot) {
+    for (const route of routes(snapshot)) {
+      yield* shadowedRules(route);
+      yield* undecodedRules(snapshot, route);
+    }
+    yield* secondCatchAlls(snapshot);
   },
 };

@@ -1,43 +1,42 @@
-import { Data, groupBy, mapKey } from '../../../common/objects';
-import { DESTINATION_RULE } from '../../istio';
-import { portsOpenedToCallers } from '../../model/calls';
-import { hops, ingressBackends } from '../../model/hops';
-import { containerPort, declaredPorts, isGateway } from '../../model/pods';
-import { destinations, isExported } from '../../model/routing';
-import { hasLabels, listOf } from '../../model/selectors';
-import { hasSelector, podsBehind, portsOf, serviceAt, serviceKeyOf, targetPortOf } from '../../model/services';
-import { seesAllOf } from '../../model/visibility';
-import { cite, Platform, Resource } from '../../platform';
-import { Rule } from '../../rule';
+// From a route to its Service.
+import { SERVICE_ENTRY, DESTINATION_RULE } from '../../../manifest/kinds';
+import { Snapshot } from '../../../manifest/snapshot';
+import { derived } from '../../../model/derived';
+import { hasLabels } from '../../../model/labels';
+import { exportsOf, SERVICE_EXPORT_TO } from '../../../model/mesh/exports';
+import { Forwarding, forwardings } from '../../../model/routing/forwards';
+import { serviceDialled, workloadsBehind } from '../../../model/services';
+import { blindSpot } from '../../../model/sight';
+import { Rule, Violation } from '../../rule';
+
+const UNAVAILABLE = 'the proxy would answer 503';
+
+const registeredHosts = derived((snapshot) => new Set(snapshot.ofKind(SERVICE_ENTRY).flatMap(({ spec }) => spec.hosts ?? [])));
+
+function missingService(snapshot: Snapshot, { rule, destination: { host, serviceKey } }: Forwarding): Violation {
+  // DNS would complete `api.shop` and `api.shop.svc`; Istio takes any name with a dot as it is.
+  const meant = serviceKey === undefined ? serviceDialled(snapshot, host) : undefined;
+  if (meant) return { resource: rule.by, problem: `routes to ${host}, which Istio does not complete`, remedy: `write ${meant.host}` };
+
+  const outside = { because: 'a ServiceEntry elsewhere may register that host; include it' };
+  return {
+    resource: rule.by,
+    doubt: serviceKey === undefined ? outside : blindSpot(snapshot, 'Service', serviceKey.split('/')[0]),
+    problem: `routes to ${host}, which is not declared`,
+    remedy: 'correct the name, or declare the Service',
+  };
+}
 
 export const destinationService: Rule = {
   id: 'destination-service',
   severity: 'warning',
   summary: 'A route leads to a Service that exists, by a name that Istio understands.',
-  consequence: 'the proxy would answer 503',
-  *check(platform) {
-    const entries = new Set(
-      platform.ofKind('ServiceEntry.networking.istio.io').flatMap(({ manifest }) => listOf<string>(manifest.spec?.hosts)),
-    );
-    for (const { virtualService: resource, host, key, service } of platform.view(destinations)) {
-      if (service || entries.has(host)) continue;
-      // DNS would complete `api.shop` and `api.shop.svc`; Istio takes any name with a dot as it is.
-      const [name, namespace] = host.split('.');
-      if (key === undefined && /^[^.]+\.[^.]+(\.svc)?$/.test(host) && serviceAt(platform, `${namespace}/${name}`)) {
-        yield {
-          resource,
-          problem: `routes to ${host}, which Istio does not complete`,
-          remedy: `write ${name}.${namespace}.svc.cluster.local`,
-        };
-      } else {
-        const unknown = key === undefined || !seesAllOf(platform, key.split('/')[0]);
-        yield {
-          resource,
-          unknown,
-          problem: `routes to ${host}, which is not declared`,
-          remedy: 'correct the name, or declare the Service',
-        };
-      }
+  consequence: UNAVAILABLE,
+  *check(snapshot) {
+    for (const forwarding of forwardings(snapshot)) {
+      const { resolution, destination } = forwarding;
+      if (resolution.is !== 'no Service' && resolution.is !== 'not a Service') continue;
+      if (!registeredHosts(snapshot).has(destination.host)) yield missingService(snapshot, forwarding);
     }
   },
 };
@@ -46,25 +45,19 @@ export const destinationPort: Rule = {
   id: 'destination-port',
   severity: 'error',
   summary: 'A route names a port of its Service, not of the container.',
-  consequence: 'the proxy would answer 503',
-  *check(platform) {
-    for (const { virtualService: resource, key, portNumber, service, port } of platform.view(destinations)) {
-      if (!service || port || listOf(service.manifest.spec?.ports).length === 0) continue;
-      const problem =
-        portNumber === undefined
-          ? `names no port of the Service ${key}, which has several`
-          : `routes to port ${portNumber}, which the Service ${key} does not have`;
-      // Without a number, a sidecar uses the port that the caller dialled.
-      const unknown = portNumber === undefined && listOf(resource.manifest.spec.gateways).length === 0;
+  consequence: UNAVAILABLE,
+  *check(snapshot) {
+    for (const { rule, destination, resolution } of forwardings(snapshot)) {
+      if (resolution.is !== 'no port' || !resolution.service.resource.spec.ports?.length) continue;
+      const { key, ports } = resolution.service;
+      const unnamed = `names no port of the Service ${key}, which has several, and not the port ${resolution.port} that requests come to`;
       yield {
-        resource,
-        unknown,
-        problem,
-        remedy: `use one of its TCP ports: ${
-          portsOf(service)
-            .map((one) => one.port)
-            .join(', ') || 'it has none'
-        }`,
+        resource: rule.by,
+        problem:
+          destination.port === undefined && ports.length > 0
+            ? unnamed
+            : `routes to port ${resolution.port}, which the Service ${key} does not have`,
+        remedy: `use one of its TCP ports: ${ports.map(({ number }) => number).join(', ') || 'it has none'}`,
       };
     }
   },
@@ -73,27 +66,23 @@ export const destinationPort: Rule = {
 export const destinationSubset: Rule = {
   id: 'destination-subset',
   severity: 'warning',
-  summary: "A route's subset is defined by a DestinationRule, and has pods.",
-  consequence: 'the proxy would answer 503',
-  *check(platform) {
-    const rules = groupBy(
-      platform.ofKind(DESTINATION_RULE),
-      ({ manifest, namespace }) => serviceKeyOf(String(manifest.spec?.host), namespace) ?? '',
-    );
-    for (const { virtualService: resource, key, subset, service, weight } of platform.view(destinations)) {
-      if (!subset || !service || weight === 0) continue;
-      const defined = rules
-        .get(key!)
-        ?.flatMap(({ manifest }) => listOf(manifest.spec.subsets))
-        .find(({ name }) => name === subset);
-      if (defined && podsBehind(platform, service).some(({ labels }) => hasLabels(labels, defined.labels))) continue;
-      const problem = `routes to the subset ${subset} of ${key}, which ${defined ? 'has no declared pod' : 'no DestinationRule defines'}`;
-      yield {
-        resource,
-        unknown: !seesAllOf(platform, service.namespace),
-        problem,
-        remedy: 'define it with labels that some of the pods have',
-      };
+  summary: "A route's subset is defined by a DestinationRule that the proxy uses, and has pods.",
+  consequence: UNAVAILABLE,
+  *check(snapshot) {
+    const remedy = 'define it with labels that some of the pods have';
+    for (const { rule, destination, resolution } of forwardings(snapshot)) {
+      if (destination.subset === undefined || destination.weight === 0) continue;
+      const subset = `routes to the subset ${destination.subset} of ${destination.serviceKey}`;
+      if (resolution.is === 'no subset') {
+        const doubt = blindSpot(snapshot, DESTINATION_RULE, resolution.service.namespace);
+        yield { resource: rule.by, doubt, problem: `${subset}, which no DestinationRule defines for that proxy`, remedy };
+      }
+      if (resolution.is !== 'found') continue;
+
+      const { target } = resolution;
+      if (workloadsBehind(snapshot, target.service).some(({ labels }) => hasLabels(labels, target.subset?.labels))) continue;
+      const doubt = blindSpot(snapshot, 'Pod', target.service.namespace);
+      yield { resource: rule.by, doubt, problem: `${subset}, which has no declared pod`, remedy };
     }
   },
 };
@@ -103,77 +92,15 @@ export const serviceNotExported: Rule = {
   severity: 'error',
   summary: "A Service that a gateway routes to is exported to the gateway's namespace.",
   consequence: 'the gateway would answer 503',
-  *check(platform) {
-    for (const {
-      destination: { service },
-      from,
-    } of platform.view(hops)) {
-      const exportTo: string | undefined = service!.manifest.metadata.annotations?.['networking.istio.io/exportTo'];
-      if (
-        !exportTo ||
-        isExported(
-          exportTo.split(',').map((scope) => scope.trim()),
-          service!.namespace,
-          from.resource.namespace,
-        )
-      ) {
-        continue;
-      }
-      yield {
-        resource: service!,
-        problem: `is exported only to ${exportTo}`,
-        remedy: `add ${from.resource.namespace} to its annotation networking.istio.io/exportTo`,
-      };
-    }
-  },
-};
-
-/** The ports of declared Services that an Ingress, a route or the callers of an entrypoint use. */
-function portsInUse(platform: Platform): Map<Resource, Set<Data>> {
-  const used = new Map<Resource, Set<Data>>();
-  for (const { service, port } of [...platform.view(ingressBackends), ...platform.view(destinations), ...portsOpenedToCallers(platform)]) {
-    if (service && port && hasSelector(service) && platform.get('Service', service.namespace, service.name)) {
-      used.set(service, (used.get(service) ?? new Set()).add(port));
-    }
-  }
-  return used;
-}
-
-export const serviceSelector: Rule = {
-  id: 'service-selector',
-  severity: 'warning',
-  summary: 'A Service that requests are routed to selects some pods.',
-  consequence: 'it would have no endpoints',
-  *check(platform) {
-    for (const resource of platform.view(portsInUse).keys()) {
-      if (podsBehind(platform, resource).length > 0) continue;
-      const problem = `selects ${mapKey(resource.manifest.spec.selector)}, which no declared pod in ${resource.namespace} has`;
+  *check(snapshot) {
+    for (const { resolution, router } of forwardings(snapshot)) {
+      if (resolution.is !== 'not exported') continue;
+      const { resource } = resolution.service;
       yield {
         resource,
-        unknown: !seesAllOf(platform, resource.namespace),
-        problem,
-        remedy: 'use the labels of the pod template, and put both in one namespace',
+        problem: `is exported only to ${exportsOf(snapshot, resource).join(', ')}`,
+        remedy: `add ${router?.workload?.namespace} to its annotation ${SERVICE_EXPORT_TO}`,
       };
-    }
-  },
-};
-
-export const serviceTargetPort: Rule = {
-  id: 'service-target-port',
-  severity: 'warning',
-  summary: 'A Service that requests are routed to leads to a port that its pods declare.',
-  consequence: 'connections would be refused',
-  *check(platform) {
-    for (const [resource, ports] of platform.view(portsInUse)) {
-      for (const pods of podsBehind(platform, resource).filter((workload) => !isGateway(workload))) {
-        const declared = declaredPorts(pods).map((port) => port.containerPort);
-        for (const target of Array.from(ports, targetPortOf).filter((port) => !declared.includes(containerPort(pods, port)))) {
-          // A container may listen on a number that it does not declare.
-          const unknown = typeof target === 'number' && declared.length === 0;
-          const remedy = declared.length > 0 ? `set targetPort to one of ${declared.join(', ')}` : 'declare the port on the container';
-          yield { resource, unknown, problem: `leads to port ${target}, which ${cite(pods.resource)} does not declare`, remedy };
-        }
-      }
     }
   },
 };

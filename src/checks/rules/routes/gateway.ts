@@ -1,11 +1,15 @@
-import { groupBy, mapKey } from '../../../common/objects';
-import { GATEWAY } from '../../istio';
-import { isGateway, podsAnywhere } from '../../model/pods';
-import { admits, bindings, gatewayPods, hostsOf, isExported, listenersOf } from '../../model/routing';
-import { listOf } from '../../model/selectors';
-import { portsOf, servicesOf, targetPortOf } from '../../model/services';
-import { seesAllOf, seesCluster } from '../../model/visibility';
-import { cite, identityOf } from '../../platform';
+// From a gateway's pods to its listeners, and from those to routes.
+import { mapKey } from '../../../common/objects';
+import { GATEWAY, VIRTUAL_SERVICE } from '../../../manifest/kinds';
+import { cite, qualifiedName } from '../../../manifest/resource';
+import { isEmpty } from '../../../model/labels';
+import { isGateway } from '../../../model/mesh/data-plane';
+import { exportsOf, isExported } from '../../../model/mesh/exports';
+import { bindings, routesOn } from '../../../model/routing/attachment';
+import { gatewayAt, gateways, gatewayWorkloads } from '../../../model/routing/gateways';
+import { backendsAt } from '../../../model/services';
+import { blindSpot, clusterBlindSpot } from '../../../model/sight';
+import { allWorkloads } from '../../../model/workloads';
 import { Rule } from '../../rule';
 
 export const gatewaySelector: Rule = {
@@ -13,13 +17,16 @@ export const gatewaySelector: Rule = {
   severity: 'warning',
   summary: 'A Gateway selects the pods of a gateway.',
   consequence: 'no proxy would open its hosts',
-  *check(platform) {
-    const known = platform.ofKind(GATEWAY).length > 0 ? podsAnywhere(platform, undefined).find(isGateway) : undefined;
-    for (const resource of platform.ofKind(GATEWAY)) {
-      const selector = mapKey(resource.manifest.spec?.selector);
-      if (!selector || gatewayPods(platform, resource).length > 0) continue;
-      const remedy = known ? `use labels of ${cite(known.resource)}: ${mapKey(known.labels)}` : "use the labels of the gateway's pods";
-      yield { resource, unknown: !known || !seesCluster(platform), problem: `selects ${selector}, which no declared pod has`, remedy };
+  *check(snapshot) {
+    const unserved = gateways(snapshot).filter((gateway) => !isEmpty(gateway.selector) && gatewayWorkloads(snapshot, gateway).length === 0);
+    const known = unserved.length > 0 ? allWorkloads(snapshot).find(isGateway) : undefined;
+    for (const { resource, selector } of unserved) {
+      yield {
+        resource,
+        doubt: known ? clusterBlindSpot(snapshot) : { because: "no gateway's pods are among them; include those" },
+        problem: `selects ${mapKey(selector)}, which no declared pod has`,
+        remedy: known ? `use labels of ${cite(known.resource)}: ${mapKey(known.labels)}` : "use the labels of the gateway's pods",
+      };
     }
   },
 };
@@ -29,17 +36,16 @@ export const gatewayPort: Rule = {
   severity: 'error',
   summary: 'A Gateway opens ports that the Service of its pods has.',
   consequence: 'no request could reach that server',
-  *check(platform) {
-    for (const resource of platform.ofKind(GATEWAY)) {
-      const ports = gatewayPods(platform, resource)
-        .flatMap((pods) => servicesOf(platform, pods))
-        .flatMap(portsOf);
-      for (const number of new Set(listOf(resource.manifest.spec?.servers).map((server) => server.port?.number))) {
-        if (ports.length === 0 || ports.some((port) => port.port === number || targetPortOf(port) === number)) continue;
+  *check(snapshot) {
+    for (const gateway of gateways(snapshot)) {
+      const backends = gatewayWorkloads(snapshot, gateway).flatMap((workload) => backendsAt(snapshot, workload));
+      if (backends.length === 0) continue;
+      for (const number of new Set(gateway.listeners.items.map(({ port }) => port))) {
+        if (backends.some(({ port, via }) => via.port.number === number || port === number)) continue;
         yield {
-          resource,
+          resource: gateway.resource,
           problem: `opens port ${number}, which the gateway's Service does not have`,
-          remedy: `use one of ${ports.map(({ port }) => port).join(', ')}`,
+          remedy: `use one of ${backends.map(({ via }) => via.port.number).join(', ')}`,
         };
       }
     }
@@ -51,10 +57,14 @@ export const routeGateway: Rule = {
   severity: 'warning',
   summary: 'A VirtualService names Gateways that exist.',
   consequence: 'its routes would be ignored',
-  *check(platform) {
-    for (const { virtualService, namespace, name } of platform.view(bindings).filter(({ gateway }) => !gateway)) {
-      const problem = `binds to the Gateway ${namespace}/${name}, which is not declared`;
-      yield { resource: virtualService, unknown: !seesAllOf(platform, namespace), problem, remedy: 'name it as namespace/name' };
+  *check(snapshot) {
+    for (const { route, parent } of bindings(snapshot).filter(({ gateway }) => !gateway)) {
+      yield {
+        resource: route.by,
+        doubt: blindSpot(snapshot, GATEWAY, parent.namespace),
+        problem: `binds to the Gateway ${qualifiedName(parent)}, which is not declared`,
+        remedy: 'name it as namespace/name',
+      };
     }
   },
 };
@@ -64,11 +74,14 @@ export const routeHost: Rule = {
   severity: 'error',
   summary: 'The Gateway of a VirtualService opens one of its hosts to its namespace.',
   consequence: 'its routes would be ignored',
-  *check(platform) {
-    for (const { virtualService, gateway } of platform.view(bindings)) {
-      if (!gateway || listenersOf(gateway).some((listener) => admits(listener, virtualService))) continue;
-      const problem = `serves ${hostsOf(virtualService).join(', ') || 'no host'}, which ${cite(gateway)} does not open to ${virtualService.namespace}`;
-      yield { resource: virtualService, problem, remedy: "give both the same host, and check the namespace in front of the Gateway's" };
+  *check(snapshot) {
+    for (const { route, gateway, listeners } of bindings(snapshot)) {
+      if (!gateway || listeners.length > 0) continue;
+      yield {
+        resource: route.by,
+        problem: `serves ${route.hosts.join(', ') || 'no host'}, which ${cite(gateway.resource)} does not open to ${route.by.namespace}`,
+        remedy: "give both the same host, and check the namespace in front of the Gateway's",
+      };
     }
   },
 };
@@ -78,18 +91,15 @@ export const routeNotExported: Rule = {
   severity: 'error',
   summary: "A VirtualService is exported to the namespace of its gateway's pods.",
   consequence: 'the gateway would not see its routes',
-  *check(platform) {
-    for (const { virtualService: resource, gateway } of platform.view(bindings)) {
-      const exportTo = listOf<string>(resource.manifest.spec?.exportTo);
-      const hidden =
-        gateway && gatewayPods(platform, gateway).find((pods) => !isExported(exportTo, resource.namespace, pods.resource.namespace));
-      if (hidden) {
-        yield {
-          resource,
-          problem: `is exported only to ${exportTo.join(', ')}`,
-          remedy: `add ${hidden.resource.namespace} to exportTo, or remove exportTo`,
-        };
-      }
+  *check(snapshot) {
+    for (const { route, gateway } of bindings(snapshot)) {
+      const hidden = gateway && gatewayWorkloads(snapshot, gateway).find(({ namespace }) => !isExported(snapshot, route.by, namespace));
+      if (!hidden) continue;
+      yield {
+        resource: route.by,
+        problem: `is exported only to ${exportsOf(snapshot, route.by).join(', ')}`,
+        remedy: `add ${hidden.namespace} to exportTo, or remove exportTo`,
+      };
     }
   },
 };
@@ -99,19 +109,16 @@ export const hostWithoutRoute: Rule = {
   severity: 'warning',
   summary: 'A VirtualService routes each host that a Gateway opens.',
   consequence: 'the gateway would answer 404',
-  *check(platform) {
-    const bound = groupBy(platform.view(bindings), ({ namespace, name }) => identityOf(GATEWAY, namespace, name));
-    for (const resource of platform.ofKind(GATEWAY)) {
-      const routes = bound.get(identityOf(GATEWAY, resource.namespace, resource.name)) ?? [];
-      for (const listener of listenersOf(resource).filter(({ server }) => !server.tls?.httpsRedirect)) {
-        if (routes.some(({ virtualService }) => admits(listener, virtualService))) continue;
-        const remedy = `list ${resource.namespace}/${resource.name} in the gateways of a VirtualService for that host`;
-        // A host that is open to every namespace may be routed from any of them.
+  *check(snapshot) {
+    // Of two Gateways with one name, only the first has routes. The second has a finding of its own.
+    for (const { resource, listeners } of gateways(snapshot).filter((gateway) => gatewayAt(snapshot, gateway.resource) === gateway)) {
+      for (const listener of listeners.items) {
+        if (listener.redirectsToHttps || routesOn(snapshot, listener).length > 0) continue;
         yield {
           resource,
-          unknown: !seesAllOf(platform, listener.namespace),
+          doubt: blindSpot(snapshot, VIRTUAL_SERVICE, listener.routesFrom),
           problem: `opens ${listener.host}, which nothing routes`,
-          remedy,
+          remedy: `list ${qualifiedName(resource)} in the gateways of a VirtualService for that host`,
         };
       }
     }

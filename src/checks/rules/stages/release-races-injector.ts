@@ -1,19 +1,18 @@
-import { injectsSidecars } from '../../istio';
-import { declaredReleases } from '../../releases';
+import { injectsSidecars } from '../../../model/mesh/data-plane';
+import { declaredReleases } from '../../../model/releases';
+import { declaredWorkloads } from '../../../model/workloads';
 import { Rule } from '../../rule';
-import { workloads } from '../../workloads';
 
 export const releaseRacesInjector: Rule = {
   id: 'release-races-injector',
   severity: 'error',
   summary: 'A release or a workload in a meshed namespace is in the stage `apps`.',
   consequence: 'its pods could start before the injector is up, and run without a sidecar',
-  *check(platform) {
+  *check(snapshot) {
     // A rendered release is no more than its workloads.
-    const rendered = platform.view(workloads).map(({ resource }) => ({ resource, namespace: resource.namespace }));
-    for (const { resource, namespace } of [...platform.view(declaredReleases), ...rendered]) {
-      const target = platform.namespace(namespace);
-      if (!resource.stage || resource.stage === 'apps' || !target || !injectsSidecars(target)) continue;
+    for (const { resource, namespace } of [...declaredReleases(snapshot), ...declaredWorkloads(snapshot)]) {
+      if (!resource.stage || resource.stage === 'apps') continue;
+      if (!injectsSidecars(snapshot.namespace(namespace)?.labels ?? {})) continue;
       yield {
         resource,
         problem: `puts pods in the meshed namespace ${namespace} in the stage ${resource.stage}`,

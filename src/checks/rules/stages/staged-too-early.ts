@@ -1,31 +1,18 @@
 import { isPlainObject } from '../../../common/objects';
-import { cite, identityOf, Platform, Resource } from '../../platform';
-import { DeclaredRelease, declaredReleases, Reference } from '../../releases';
+import { cite, Reference, Resource } from '../../../manifest/resource';
+import { Snapshot } from '../../../manifest/snapshot';
+import { isLater } from '../../../manifest/stages';
+import { providerOf } from '../../../model/references';
+import { DeclaredRelease, declaredReleases } from '../../../model/releases';
 import { Rule } from '../../rule';
-import { isLater } from '../../stages';
-
-/** Kinds from which a controller makes a Secret, each with where it finds the Secret's name. */
-const SECRET_MAKERS: Record<string, (maker: Resource) => string> = {
-  'ExternalSecret.external-secrets.io': ({ manifest, name }) => manifest.spec?.target?.name ?? name,
-  'SealedSecret.bitnami.com': ({ name }) => name,
-  'Certificate.cert-manager.io': ({ manifest }) => manifest.spec?.secretName,
-};
 
 /** Charts take existing objects by name, under keys such as `existingClaim` and `serviceAccount.name`. */
-const NAMED_IN_VALUES: [RegExp, string][] = [
+const NAMED_IN_VALUES: [key: RegExp, kind: string][] = [
   [/claim|pvc/i, 'PersistentVolumeClaim'],
   [/secret/i, 'Secret'],
   [/configmap/i, 'ConfigMap'],
   [/serviceaccount/i, 'ServiceAccount'],
 ];
-
-export function secretMakers(platform: Platform): Map<string, Resource> {
-  return new Map(
-    Object.entries(SECRET_MAKERS).flatMap(([kind, secretOf]) =>
-      platform.ofKind(kind).map((maker) => [identityOf('Secret', maker.namespace, secretOf(maker)), maker] as const),
-    ),
-  );
-}
 
 function namedInValues(value: unknown, path: string, namespace: string | undefined): Reference[] {
   if (typeof value === 'string') {
@@ -35,14 +22,9 @@ function namedInValues(value: unknown, path: string, namespace: string | undefin
   return Object.entries(value).flatMap(([key, inner]) => namedInValues(inner, `${path}.${key}`, namespace));
 }
 
-function needsOf(release: DeclaredRelease, platform: Platform): Set<Resource | undefined> {
-  const namespaceOf: Reference = { kind: 'Namespace', namespace: undefined, name: release.namespace ?? '' };
-  return new Set(
-    [namespaceOf, ...release.needs, ...namedInValues(release.values, '', release.namespace)].map(
-      ({ kind, namespace, name }) =>
-        platform.get(kind, namespace, name) ?? platform.view(secretMakers).get(identityOf(kind, namespace, name)),
-    ),
-  );
+function needsOfRelease(snapshot: Snapshot, { needs, values, namespace }: DeclaredRelease): (Resource | undefined)[] {
+  const references = [...needs, ...namedInValues(values, '', namespace)];
+  return [snapshot.namespace(namespace), ...references.map((reference) => providerOf(snapshot, reference))];
 }
 
 export const stagedTooEarly: Rule = {
@@ -50,9 +32,11 @@ export const stagedTooEarly: Rule = {
   severity: 'error',
   summary: "Nothing needs an object from a later stage: a namespace, or a release's source, Secrets, volumes and dependencies.",
   consequence: 'each stage would wait for the other for ever',
-  *check(platform) {
-    function* unmet(resource: Resource, needs: Iterable<Resource | undefined>) {
-      for (const need of needs) {
+  *check(snapshot) {
+    const releases = new Map(declaredReleases(snapshot).map((release) => [release.resource, release]));
+    for (const resource of snapshot.resources.filter(({ stage }) => stage)) {
+      const release = releases.get(resource);
+      for (const need of release ? needsOfRelease(snapshot, release) : [snapshot.namespace(resource.namespace)]) {
         if (!need || !isLater(need.stage, resource.stage)) continue;
         yield {
           resource,
@@ -60,11 +44,6 @@ export const stagedTooEarly: Rule = {
           remedy: `move it to ${need.stage} or later, or move what it needs earlier, with the stage prop or Staging.assign`,
         };
       }
-    }
-    const releases = new Map(platform.view(declaredReleases).map((release) => [release.resource, release]));
-    for (const resource of platform.resources) {
-      const release = releases.get(resource);
-      yield* unmet(resource, release ? needsOf(release, platform) : [platform.namespace(resource.namespace)]);
     }
   },
 };

@@ -1,4 +1,5 @@
-import { APPLICATION } from '../../releases';
+import { APPLICATION } from '../../../manifest/kinds';
+import { isKind } from '../../../manifest/resource';
 import { Rule } from '../../rule';
 
 const ALWAYS_THERE = ['default', 'kube-system', 'kube-public', 'kube-node-lease', 'flux-system'];
@@ -8,13 +9,12 @@ export const undeclaredNamespace: Rule = {
   severity: 'warning',
   summary: 'A staged repository declares every namespace that it uses.',
   consequence: 'its stage cannot be applied to an empty cluster',
-  *check(platform) {
+  *check(snapshot) {
     const reported = new Set(ALWAYS_THERE);
-    for (const resource of platform.resources) {
-      const { kind, manifest, stage } = resource;
+    for (const resource of snapshot.resources) {
       // An Application's own namespace is Argo CD's, which is there.
-      const namespace = kind === APPLICATION ? manifest.spec?.destination?.namespace : resource.namespace;
-      if (!stage || !namespace || reported.has(namespace) || platform.namespace(namespace)) continue;
+      const namespace = isKind(resource, APPLICATION) ? resource.spec.destination?.namespace : resource.namespace;
+      if (!resource.stage || !namespace || reported.has(namespace) || snapshot.namespace(namespace)) continue;
       reported.add(namespace);
       yield {
         resource,

@@ -1,17 +1,13 @@
-import { kindOf } from '../../kinds';
-import { listOf } from '../../model/selectors';
-import { Platform } from '../../platform';
-import { Workload, workloads } from '../../workloads';
+import { kindOf } from '../../../manifest/kinds';
+import { derived } from '../../../model/derived';
+import { declaredWorkloads, Workload } from '../../../model/workloads';
 
 /** The workloads that somebody wrote. A cluster's dump also has the ReplicaSets, Jobs and Pods made from them, which would repeat each finding. */
-export function authoredWorkloads(platform: Platform): Workload[] {
-  const all = platform.view(workloads);
+export const authoredWorkloads = derived((snapshot): readonly Workload[] => {
+  const all = declaredWorkloads(snapshot);
   const resources = new Set(all.map(({ resource }) => resource));
-  return all.filter(
-    ({ resource }) =>
-      !listOf(resource.manifest.metadata.ownerReferences).some((owner) => {
-        const found = platform.get(kindOf(owner), resource.namespace, owner.name);
-        return found !== undefined && found !== resource && resources.has(found);
-      }),
-  );
-}
+  return all.filter(({ resource }) => {
+    const owners = (resource.metadata.ownerReferences ?? []).map((owner) => snapshot.get(kindOf(owner), resource.namespace, owner.name));
+    return !owners.some((owner) => owner !== undefined && owner !== resource && resources.has(owner));
+  });
+});

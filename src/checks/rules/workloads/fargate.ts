@@ -1,7 +1,7 @@
-import { Data } from '../../../common/objects';
-import { listOf } from '../../model/selectors';
+import { Requirement } from '../../../manifest/shapes/common';
+import { NodeTerm, PodSpec, Toleration } from '../../../manifest/shapes/pod';
+import { declaredWorkloads } from '../../../model/workloads';
 import { Rule } from '../../rule';
-import { workloads } from '../../workloads';
 
 /** Both the label and the taint of a Fargate node. */
 const COMPUTE_TYPE = 'eks.amazonaws.com/compute-type';
@@ -17,32 +17,28 @@ const NODE_LABELS = new Map([
 ]);
 const LOCATION = /^(topology|failure-domain\.beta)\.kubernetes\.io\/(zone|region)$/;
 
-function mayHold({ key, operator, values }: Data): boolean {
+function mayHold({ key = '', operator, values = [] }: Requirement): boolean {
   if (LOCATION.test(key)) return operator !== 'DoesNotExist';
   if (operator === 'Exists' || operator === 'DoesNotExist') return NODE_LABELS.has(key) === (operator === 'Exists');
-  return operator === (listOf<string | undefined>(values).includes(NODE_LABELS.get(key)) ? 'In' : 'NotIn');
+  const isListed = values.some((value) => value === NODE_LABELS.get(key));
+  return operator === (isListed ? 'In' : 'NotIn');
 }
 
-function mayMatch({ matchExpressions, matchFields }: Data): boolean {
-  const requirements = [...listOf(matchExpressions), ...listOf(matchFields)];
+function mayMatch({ matchExpressions = [], matchFields = [] }: NodeTerm): boolean {
+  const requirements = [...matchExpressions, ...matchFields];
   return requirements.length > 0 && requirements.every(mayHold);
 }
 
-function toleratesTaint({ key, operator, value, effect }: Data): boolean {
-  return (
-    (!effect || effect === 'NoSchedule') &&
-    (operator === 'Exists' ? !key || key === COMPUTE_TYPE : key === COMPUTE_TYPE && value === 'fargate')
-  );
+function toleratesTaint({ key, operator, value, effect }: Toleration): boolean {
+  if (effect && effect !== 'NoSchedule') return false;
+  return operator === 'Exists' ? !key || key === COMPUTE_TYPE : key === COMPUTE_TYPE && value === 'fargate';
 }
 
-function landsOnFargate({ tolerations, nodeName, nodeSelector, affinity }: Data): boolean {
+function landsOnFargate({ tolerations = [], nodeName, nodeSelector = {}, affinity }: PodSpec): boolean {
+  if (nodeName || !tolerations.some(toleratesTaint)) return false;
+  if (!Object.entries(nodeSelector).every(([key, value]) => mayHold({ key, operator: 'In', values: [value] }))) return false;
   const required = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
-  return (
-    !nodeName &&
-    listOf(tolerations).some(toleratesTaint) &&
-    Object.entries(nodeSelector ?? {}).every(([key, value]) => mayHold({ key, operator: 'In', values: [value] })) &&
-    (!required || listOf(required.nodeSelectorTerms).some(mayMatch))
-  );
+  return !required || (required.nodeSelectorTerms ?? []).some(mayMatch);
 }
 
 export const daemonSetOnFargate: Rule = {
@@ -50,10 +46,10 @@ export const daemonSetOnFargate: Rule = {
   severity: 'error',
   summary: 'Where the cluster is said to have Fargate, a DaemonSet that tolerates its taint keeps off its nodes.',
   consequence: 'a pod would stay pending for each of them and its rollout would never finish',
-  *check(platform) {
-    if (!platform.cluster.fargate) return;
-    for (const { resource, spec } of platform.view(workloads)) {
-      if (resource.kind !== 'DaemonSet.apps' || !landsOnFargate(spec)) continue;
+  *check(snapshot) {
+    if (!snapshot.facts.fargate) return;
+    for (const { resource, pod } of declaredWorkloads(snapshot)) {
+      if (resource.kind !== 'DaemonSet.apps' || !landsOnFargate(pod)) continue;
       yield {
         resource,
         problem: 'tolerates and selects Fargate nodes',

@@ -1,6 +1,5 @@
 import { authoredWorkloads } from './authored';
-import { listOf } from '../../model/selectors';
-import { containersOf } from '../../pod-security/controls';
+import { containersOf } from '../../../model/workloads';
 import { Rule } from '../../rule';
 
 /** A tag with no digit names a channel or a variant, such as `stable` or `alpine`, and never one build. */
@@ -16,10 +15,10 @@ export const mutableImageTag: Rule = {
   severity: 'warning',
   summary: 'Every image has a digest, or a tag that names a version.',
   consequence: 'two pods may run different code, and reverting a commit would not bring the old code back',
-  *check(platform) {
-    for (const { resource, spec } of platform.view(authoredWorkloads)) {
-      const images = [...containersOf(spec).map(({ image }) => image), ...listOf(spec.volumes).map(({ image }) => image?.reference)];
-      const mutable = [...new Set(images)].filter((image) => image && typeof image === 'string' && isMutable(image));
+  *check(snapshot) {
+    for (const { resource, pod } of authoredWorkloads(snapshot)) {
+      const images = [...containersOf(pod).map(({ image }) => image), ...(pod.volumes ?? []).map(({ image }) => image?.reference)];
+      const mutable = [...new Set(images)].filter((image) => image && isMutable(image));
       if (mutable.length > 0) {
         yield { resource, problem: `uses ${mutable.join(' and ')}, whose tag can move`, remedy: 'give a version or a digest' };
       }

@@ -1,9 +1,9 @@
 import { ChartObject } from './chart-object';
 import { WORKLOADS } from './checks';
-import { CRD } from '../../../checks/kinds';
-import { Resource } from '../../../checks/platform';
-import { STAGES } from '../../../checks/stages';
 import { GENERATED_HEADER } from '../../../common/output-folder';
+import { CRD } from '../../../manifest/kinds';
+import { Resource } from '../../../manifest/resource';
+import { STAGES } from '../../../manifest/stages';
 
 /** How long a workload that belongs to no release may take. */
 const DEFAULT_WAIT_SECONDS = 300;

@@ -1,7 +1,7 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import { Construct } from 'constructs';
-import { Resource } from '../../../checks/platform';
 import { Data, isPlainObject } from '../../../common/objects';
+import { Resource } from '../../../manifest/resource';
 import { RenderedObject } from '../../core/inspect';
 import { disguise, undisguise } from '../../core/verbatim';
 import { Release } from '../driver';

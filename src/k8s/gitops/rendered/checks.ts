@@ -1,12 +1,12 @@
 import { ChartObject } from './chart-object';
 import { holdsSecretData } from './contents';
-import { cite, describe, identityOf, Platform, Resource } from '../../../checks/platform';
-import { Reference } from '../../../checks/releases';
 import { plaintextSecret } from '../../../checks/rules/hygiene/plaintext-secret';
-import { secretMakers } from '../../../checks/rules/stages/staged-too-early';
 import { daemonSetOnFargate } from '../../../checks/rules/workloads/fargate';
-import { isLater } from '../../../checks/stages';
-import { Data } from '../../../common/objects';
+import { cite, describe, Resource } from '../../../manifest/resource';
+import { Snapshot } from '../../../manifest/snapshot';
+import { isLater } from '../../../manifest/stages';
+import { needsOf, providerOf } from '../../../model/references';
+import { workloadOf } from '../../../model/workloads';
 import { Warning } from '../../core/warnings';
 import { excludesFargate } from '../../helm/fargate';
 
@@ -14,8 +14,8 @@ export const RENDERS_SECRET = 'chart-renders-secret';
 export const WORKLOADS = new Set(['Deployment.apps', 'DaemonSet.apps', 'StatefulSet.apps']);
 
 /** Checks the charts' objects in their final form, so that a patch can mend a finding. */
-export function* checkChartObjects(platform: Platform): Iterable<Warning> {
-  for (const resource of platform.resources) {
+export function* checkChartObjects(snapshot: Snapshot): Iterable<Warning> {
+  for (const resource of snapshot.resources) {
     const object = ChartObject.behind(resource);
     if (!object) continue;
     const error = (id: Warning['id'], problem: string, replaces?: string): Warning => ({
@@ -40,7 +40,7 @@ export function* checkChartObjects(platform: Platform): Iterable<Warning> {
         daemonSetOnFargate.id,
       );
     }
-    for (const need of WORKLOADS.has(resource.kind) ? needsOf(resource, platform) : []) {
+    for (const need of providersFor(resource, snapshot)) {
       if (!need || !isLater(need.stage, resource.stage)) continue;
       const remedy = ChartObject.behind(need)
         ? `give the release whose webhook holds that ${need.manifest.kind} back an earlier stage, such as Stage.BASE`
@@ -61,22 +61,7 @@ function secretRemedy({ release }: ChartObject): string {
 }
 
 /** The objects of the app without which a workload's pods cannot start. */
-function needsOf({ manifest, namespace }: Resource, platform: Platform): Set<Resource | undefined> {
-  const pod: Data = manifest.spec?.template?.spec ?? {};
-  const containers: Data[] = [...(pod.initContainers ?? []), ...(pod.containers ?? [])];
-  const sources: Data[] = [
-    ...(pod.volumes ?? []).flatMap((volume: Data) => volume?.projected?.sources ?? [volume]),
-    ...containers.flatMap(({ env, envFrom }) => [...(envFrom ?? []), ...(env ?? []).map((variable: Data) => variable?.valueFrom)]),
-  ].filter(Boolean);
-  const required = (kind: string, to: Data | undefined): Reference[] =>
-    to && !to.optional ? [{ kind, namespace, name: to.secretName ?? to.claimName ?? to.name }] : [];
-  return new Set(
-    sources
-      .flatMap((source) => [
-        ...required('Secret', source.secret ?? source.secretRef ?? source.secretKeyRef),
-        ...required('ConfigMap', source.configMap ?? source.configMapRef ?? source.configMapKeyRef),
-        ...required('PersistentVolumeClaim', source.persistentVolumeClaim),
-      ])
-      .map(({ kind, name }) => platform.get(kind, namespace, name) ?? platform.view(secretMakers).get(identityOf(kind, namespace, name))),
-  );
+function providersFor(resource: Resource, snapshot: Snapshot): Set<Resource | undefined> {
+  const workload = WORKLOADS.has(resource.kind) ? workloadOf(resource) : undefined;
+  return new Set((workload ? needsOf(workload) : []).map((reference) => providerOf(snapshot, reference)));
 }

@@ -1,7 +1,9 @@
 import { hookProblem, isTestHook, withoutHookAnnotations } from './hooks';
-import { kindOf, scopesIn } from '../../../checks/kinds';
 import { Data, firstDifference, isPlainObject } from '../../../common/objects';
 import { parse } from '../../../common/yaml-reader';
+import { admit } from '../../../manifest/admit';
+import { kindOf } from '../../../manifest/kinds';
+import { Origin, originText } from '../../../manifest/origin';
 
 /** What one run of `helm template` holds. */
 export interface Contents {
@@ -13,14 +15,16 @@ export interface Contents {
 
 /** Reads the output of `helm template` for a release in this namespace. */
 export function contentsOf(output: string, namespace: string): Contents {
-  const all = templatesIn(output).flatMap(([file, text]) =>
-    parse(text, file).flatMap(({ value, line }) => objectsIn(value, `${file}:${line}`)),
+  const found = templatesIn(output).flatMap(([file, text]) =>
+    parse(text, file).flatMap(({ value, line }) => objectsIn(value, { file, line })),
   );
-  const scopeOf = scopesIn(all.map(({ manifest }) => manifest));
+  // A kind of unknown scope gets the namespace, which the API server ignores if the kind has none.
+  const resources = admit(found.map((object) => ({ ...object, defaultNamespace: namespace, assumedScope: 'Namespaced' })));
   const manifests = new Map<string, Data>();
   const refusedHooks: string[] = [];
 
-  for (const { manifest: given, place } of all.filter(({ manifest }) => !isTestHook(manifest))) {
+  for (const resource of resources.filter(({ manifest }) => !isTestHook(manifest))) {
+    const { kind, manifest: given, origin } = resource;
     const { name, generateName } = given.metadata;
     const problem = hookProblem(given);
     if (problem) {
@@ -28,17 +32,16 @@ export function contentsOf(output: string, namespace: string): Contents {
       continue;
     }
     if (typeof name !== 'string' || !name) {
-      throw new Error(`${place}: the ${given.kind} has no metadata.name that is text, so it cannot be applied; mend the chart`);
+      throw new Error(
+        `${originText(origin)}: the ${given.kind} has no metadata.name that is text, so it cannot be applied; mend the chart`,
+      );
     }
 
     const manifest = withoutHookAnnotations(given);
-    // A kind of unknown scope gets the namespace, which the API server ignores if the kind has none.
-    if (scopeOf(kindOf(manifest)) === 'Cluster') delete manifest.metadata.namespace;
-    else manifest.metadata.namespace ||= namespace;
-    const elsewhere = (manifest.metadata.namespace ?? namespace) !== namespace;
-    const id = `${kindOf(manifest)}:${name}${elsewhere ? `@${manifest.metadata.namespace}` : ''}`;
+    const isElsewhere = (resource.namespace ?? namespace) !== namespace;
+    const id = `${kind}:${name}${isElsewhere ? `@${resource.namespace}` : ''}`;
     if (manifests.has(id) && firstDifference(manifests.get(id), manifest)) {
-      throw new Error(`${place}: ${given.kind} ${name} is rendered twice, with different content; turn one off in the values`);
+      throw new Error(`${originText(origin)}: ${given.kind} ${name} is rendered twice, with different content; turn one off in the values`);
     }
     manifests.set(id, manifest);
   }
@@ -51,14 +54,14 @@ function templatesIn(output: string): [file: string, text: string][] {
   return Array.from({ length: parts.length / 2 }, (_, index) => [parts[2 * index], parts[2 * index + 1]]);
 }
 
-function objectsIn(value: unknown, place: string): { manifest: Data; place: string }[] {
+function objectsIn(value: unknown, origin: Origin): { manifest: Data; origin: Origin }[] {
   if (!isPlainObject(value) || typeof value.apiVersion !== 'string' || typeof value.kind !== 'string') {
-    throw new Error(`${place}: the document has no apiVersion and kind, so it is not a Kubernetes object; mend the chart`);
+    throw new Error(`${originText(origin)}: the document has no apiVersion and kind, so it is not a Kubernetes object; mend the chart`);
   }
   if (value.kind === 'List' || (value.kind.endsWith('List') && Array.isArray(value.items))) {
-    return [value.items ?? []].flat().flatMap((item) => objectsIn(item, place));
+    return [value.items ?? []].flat().flatMap((item) => objectsIn(item, origin));
   }
-  return [{ manifest: { ...value, metadata: isPlainObject(value.metadata) ? value.metadata : {} }, place }];
+  return [{ manifest: { ...value, metadata: isPlainObject(value.metadata) ? value.metadata : {} }, origin }];
 }
 
 export function holdsSecretData(manifest: Data): boolean {

@@ -1,5 +1,5 @@
-import { kindOf } from '../../../checks/kinds';
 import { Data } from '../../../common/objects';
+import { kindOf } from '../../../manifest/kinds';
 
 const HOOK = 'helm.sh/hook';
 const TEST_EVENT = /^test(-success|-failure)?$/;

@@ -1,8 +1,8 @@
 import { IConstruct } from 'constructs';
 import { ChartObject } from './chart-object';
-import { CRD, groupOf, kindOf } from '../../../checks/kinds';
-import { defaultStage, StageName, STAGES } from '../../../checks/stages';
 import { Data } from '../../../common/objects';
+import { CRD, groupOf, kindOf } from '../../../manifest/kinds';
+import { defaultStage, StageName, STAGES } from '../../../manifest/stages';
 import { appState } from '../../core/app-state';
 import { ASSIGNED_STAGE, DEFAULT_STAGE, EARLIEST_STAGE } from '../../core/settings';
 

@@ -1,0 +1,104 @@
+// The first hops of a call from a pod: DNS, and the caller's own sidecar.
+import { throughGateway } from './gateway';
+import { followChoice } from './routing';
+import { intoApplication, throughService } from './service';
+import { Branch, Trail } from './trail';
+import { SIDECAR } from '../../manifest/kinds';
+import { describe } from '../../manifest/resource';
+import { Snapshot } from '../../manifest/snapshot';
+import { hasLabels } from '../../model/labels';
+import { isGateway } from '../../model/mesh/data-plane';
+import { isExported } from '../../model/mesh/exports';
+import { leavesByProxy } from '../../model/mesh/mtls';
+import { isPathRefused, normalizeRequest } from '../../model/mesh/paths';
+import { protocolOf } from '../../model/mesh/protocols';
+import { meshSettings } from '../../model/mesh/settings';
+import { hostOf, HttpRequest, portOf } from '../../model/request';
+import { meshRoutesTo } from '../../model/routing/attachment';
+import { chooseAtSidecar } from '../../model/routing/choice';
+import { dialledKey, serviceAt, servicePort, Target } from '../../model/services';
+import { blindSpot } from '../../model/sight';
+import { Workload } from '../../model/workloads';
+
+/** @param request for a connection that is not HTTP, its scheme is `tcp` */
+export function fromWorkload(snapshot: Snapshot, start: Trail, from: Workload, request: HttpRequest): Branch[] {
+  const host = hostOf(request);
+  const key = dialledKey(host, from.namespace);
+  const service = serviceAt(snapshot, key ?? '');
+  if (!service) return withoutService(snapshot, start, from, host, key);
+
+  const { resource } = service;
+  const trail = start.pass('service', `from ${describe(from.resource)}, ${host} is ${describe(resource)}`, from.resource, resource);
+  const port = servicePort(service, portOf(request));
+  if (port) return throughOwnSidecar(snapshot, trail, from, { service, port }, request);
+  // DNS gives the addresses of such a Service's pods, or another name, so its own ports do not limit the caller.
+  const isDirect = service.type === 'ExternalName' || resource.spec.clusterIP === 'None';
+  const text = `${describe(resource)} has no port ${portOf(request)}`;
+  return (
+    isDirect
+      ? trail.doubt('service', `${text}, and a call past its ports is not followed`, resource)
+      : trail.deny('service', text, resource)
+  ).end();
+}
+
+/** `a.b` may be the Service `a` of the namespace `b`, or a name on the internet. */
+function withoutService(snapshot: Snapshot, trail: Trail, from: Workload, host: string, key: string | undefined): Branch[] {
+  const namespace = key?.split('/')[0];
+  const isOutside = key === undefined || (host.split('.').length === 2 && !snapshot.namespace(namespace));
+  if (isOutside) {
+    return trail
+      .doubt('service', `${host} is not the name of a Service, and calls that leave the cluster are not followed`, from.resource)
+      .end();
+  }
+  return trail.miss(blindSpot(snapshot, 'Service', namespace), 'service', `there is no Service ${key}`, from.resource).end();
+}
+
+function throughOwnSidecar(snapshot: Snapshot, start: Trail, from: Workload, target: Target, sent: HttpRequest): Branch[] {
+  const { service, port } = target;
+  // The sidecars see only bytes of a request that has TLS of its own.
+  const given = sent.scheme === 'https' ? { ...sent, scheme: 'tcp' } : sent;
+  const isProxied = leavesByProxy(snapshot, from, port.number);
+  if (isProxied === false) return straightTo(snapshot, start, from, target, given);
+  if (isProxied === undefined) {
+    const routed = meshRoutesTo(snapshot, service, from).map(({ by }) => by);
+    const trail = routed.length > 0 ? start.doubt('route', 'these routes apply only if the caller has a sidecar', ...routed) : start;
+    return straightTo(snapshot, trail, from, target, given);
+  }
+
+  const unknownService = whyUnknownToSidecar(snapshot, from, target);
+  if (unknownService) return start.doubt('service', unknownService, from.resource).end();
+  const protocol = protocolOf(port);
+  if (given.scheme === 'tcp' && protocol !== 'tcp' && protocol !== 'detected') {
+    return start
+      .deny('service', `port ${port.number} is declared as HTTP, so the sidecar takes nothing else (400)`, service.resource)
+      .end();
+  }
+
+  const isHttp = given.scheme === 'http' && protocol !== 'tcp';
+  if (isHttp && isPathRefused(snapshot, given.path)) return start.deny('route', 'the path has %00 (400)', from.resource).end();
+  const request = isHttp ? normalizeRequest(snapshot, given) : given;
+  const choice = chooseAtSidecar(snapshot, service, from, port.number, isHttp ? request : undefined);
+  return choice ? followChoice(snapshot, start, choice, request, sent) : straightTo(snapshot, start, from, target, request);
+}
+
+/** A sidecar passes a call to a Service that it was not told of straight through, or refuses it, as the mesh's settings say. */
+function whyUnknownToSidecar(snapshot: Snapshot, from: Workload, { service }: Target): string | undefined {
+  if (!isExported(snapshot, service.resource, from.namespace)) {
+    return `exportTo hides the Service from ${from.namespace}, and such a call is not followed`;
+  }
+  const namespaces = [from.namespace, meshSettings(snapshot).rootNamespace];
+  const limiting = snapshot
+    .ofKind(SIDECAR)
+    .find(
+      ({ namespace = '', spec }) => namespaces.includes(namespace) && spec.egress && hasLabels(from.labels, spec.workloadSelector?.labels),
+    );
+  return limiting && `${describe(limiting)} limits what the caller's sidecar knows, which is not followed`;
+}
+
+function straightTo(snapshot: Snapshot, trail: Trail, from: Workload, target: Target, request: HttpRequest): Branch[] {
+  return throughService(snapshot, trail, target, (next, backend) => {
+    if (!isGateway(backend.workload) || request.scheme === 'tcp') return intoApplication(snapshot, next, from, backend, request);
+    const connection = { tls: false, sendsServerName: true };
+    return throughGateway(snapshot, next, { from, backend, connection, isProxied: false }, request);
+  });
+}

@@ -1,0 +1,92 @@
+// What a gateway, or a caller's sidecar, does with the rule that it has chosen.
+import { intoApplication, throughService } from './service';
+import { Branch, Trail } from './trail';
+import { DESTINATION_RULE } from '../../manifest/kinds';
+import { Snapshot } from '../../manifest/snapshot';
+import { HttpRequest } from '../../model/request';
+import { Choice, Chosen, labelOf } from '../../model/routing/choice';
+import { textMatches } from '../../model/routing/matching';
+import { changeHeaders, locationOf, rewritePath } from '../../model/routing/rewriting';
+import { Cors, Destination, Forward } from '../../model/routing/route';
+import { resolveDestination } from '../../model/routing/targets';
+import { blindSpot } from '../../model/sight';
+
+/**
+ * @param request as the proxy sees it; for a connection that is not HTTP, its scheme is `tcp`
+ * @param sent as the client sent it, which is what it repeats after a redirect
+ */
+export function followChoice(snapshot: Snapshot, start: Trail, choice: Choice, request: HttpRequest, sent: HttpRequest): Branch[] {
+  if (choice.found === 'unclear') return start.doubt('route', choice.why, ...choice.by).end();
+  if (choice.found === 'refused') return start.deny('route', choice.why, ...choice.by).end();
+  if (choice.found !== 'rule') return start.deny('route', `${choice.why} (404)`, ...choice.by).end();
+
+  const { rule, match } = choice;
+  const { by, action, cors, abortedPercent } = rule;
+  const path = match.path && match.path.type !== 'present' ? ` (${match.path.type} ${match.path.value})` : '';
+  let trail = start.pass('route', `${labelOf(rule)}${path} takes the request`, by);
+  if (action.type === 'redirect') return trail.redirect(sent, action.status, locationOf(action, request), by);
+  if (action.type === 'response') return trail.answer('route', action.status, by);
+  if (cors && answersPreflight(cors, request)) return trail.arrive('route', 'the proxy answers the CORS preflight itself', by).end();
+
+  const fault = `an injected fault aborts ${abortedPercent}% of requests`;
+  if (abortedPercent >= 100) return trail.deny('route', fault, by).end();
+  if (abortedPercent > 0) trail = trail.doubt('route', fault, by);
+
+  const branches = action.type === 'forward' ? forward(snapshot, trail, choice, action, request) : [];
+  return branches.length > 0 ? branches : trail.deny('route', 'the route has no destination', by).end();
+}
+
+function answersPreflight({ origins, answersEveryPreflight }: Cors, { method, headers }: HttpRequest): boolean {
+  const isPreflight = method === 'OPTIONS' && Boolean(headers.origin && headers['access-control-request-method']);
+  return isPreflight && (answersEveryPreflight || origins.some((origin) => textMatches(origin, headers.origin)));
+}
+
+function forward(snapshot: Snapshot, start: Trail, chosen: Chosen, action: Forward, request: HttpRequest): Branch[] {
+  const { by } = chosen.rule;
+  const path = rewritePath(action.rewrite, chosen.match, request.path);
+  const trail = path === request.path ? start : start.pass('route', `the path is rewritten to ${path}`, by);
+
+  const isSplit = action.destinations.length > 1;
+  const used = action.destinations.filter(({ weight = 0 }) => !isSplit || weight > 0);
+  const total = used.reduce((sum, { weight = 0 }) => sum + weight, 0);
+  return used.flatMap((destination) => {
+    const { host, subset, weight = 0, headers } = destination;
+    const share = used.length > 1 ? `${Number(((100 * weight) / total).toFixed(1))}% go ` : '';
+    const sent = trail.pass('route', `${share}to ${host}${subset ? `, subset ${subset}` : ''}`, by);
+    const forwarded = changeHeaders(changeHeaders({ ...request, path }, action.headers), headers);
+    return toDestination(snapshot, sent, chosen, destination, forwarded);
+  });
+}
+
+function toDestination(
+  snapshot: Snapshot,
+  trail: Trail,
+  { rule, router }: Chosen,
+  destination: Destination,
+  request: HttpRequest,
+): Branch[] {
+  const { host, serviceKey = '', subset } = destination;
+  const resolution = resolveDestination(snapshot, rule, destination, router);
+  switch (resolution.is) {
+    case 'not a Service':
+      return trail.doubt('service', `${host} is not the name of a Service of this cluster`, rule.by).end();
+    case 'no Service':
+      return trail
+        .miss(blindSpot(snapshot, 'Service', serviceKey.split('/')[0]), 'service', `there is no Service ${serviceKey}`, rule.by)
+        .end();
+    case 'no port':
+      return trail.deny('service', `Service ${serviceKey} has no port ${resolution.port}`, resolution.service.resource).end();
+    case 'not exported':
+      return trail
+        .deny('service', `exportTo hides the Service from ${router.workload?.namespace} (503)`, resolution.service.resource)
+        .end();
+    case 'no subset': {
+      const blind = blindSpot(snapshot, DESTINATION_RULE, resolution.service.namespace);
+      return trail.miss(blind, 'service', `no DestinationRule has the subset ${subset}`, rule.by).end();
+    }
+    case 'found':
+      return throughService(snapshot, trail, resolution.target, (next, backend) =>
+        intoApplication(snapshot, next, router.workload ?? 'unseen gateway', backend, request),
+      );
+  }
+}

@@ -1,0 +1,158 @@
+import { Flowchart } from './flowchart';
+import { qualifiedName } from '../manifest/resource';
+import { Snapshot } from '../manifest/snapshot';
+import { AlbRoute } from '../model/fronts/alb-ingress';
+import { albActionOf } from '../model/fronts/alb-rules';
+import { LoadBalancer, loadBalancers } from '../model/fronts/load-balancer';
+import { isExported } from '../model/mesh/exports';
+import { Binding, bindings, delegateOf } from '../model/routing/attachment';
+import { gateways, gatewayWorkloads, Listener, listenersOn } from '../model/routing/gateways';
+import { NamedMatch, Route, RouteMatch, RouteRule, TextMatch } from '../model/routing/route';
+import { backendsOf, serviceAt, servicePort } from '../model/services';
+
+/** Draws the routes from load balancers to Services as a Mermaid flowchart. */
+export function graph(snapshot: Snapshot): string {
+  const drawing = new Drawing(snapshot);
+  for (const balancer of loadBalancers(snapshot)) drawing.addLoadBalancer(balancer);
+  for (const gateway of gateways(snapshot)) drawing.addListeners(gateway.listeners.items);
+  for (const binding of bindings(snapshot)) drawing.addBinding(binding);
+  return drawing.chart.toString();
+}
+
+type Named = Parameters<typeof qualifiedName>[0];
+
+class Drawing {
+  public readonly chart = new Flowchart();
+  /** The hosts of gateways that already have an arrow from a load balancer. */
+  private readonly fronted = new Set<string>();
+  private readonly drawn = new Set<Route>();
+
+  constructor(private readonly snapshot: Snapshot) {}
+
+  public addLoadBalancer(balancer: LoadBalancer): void {
+    const alb = this.chart.node('alb', [`ALB ${balancer.group}`, balancer.scheme]);
+    for (const route of balancer.members.flatMap(({ routes }) => routes)) {
+      const host = this.chart.node('host', [route.host]);
+      this.chart.edge(alb, host, Array.from(route.ingress.listeners, ([port, protocol]) => `${protocol} ${port}`).join(', '));
+      if (route.isAction) this.addAction(host, route);
+      else this.addBackend(host, route, route.serviceKey, route.port);
+    }
+  }
+
+  public addListeners(listeners: readonly Listener[]): void {
+    for (const listener of listeners.filter((one) => !this.fronted.has(hostKey(one)))) {
+      this.chart.edge(this.chart.node('host', [listener.host]), this.gatewayNode(listener.by));
+    }
+  }
+
+  public addBinding(binding: Binding): void {
+    const from = this.gatewayNode(binding.parent, { isDeclared: binding.gateway !== undefined });
+    this.chart.edge(from, this.routeNode(binding.route.by), bindingLabel(this.snapshot, binding));
+    this.addRoute(binding.route);
+  }
+
+  private addAction(from: string, route: AlbRoute): void {
+    const action = albActionOf(route);
+    const targets = (action?.forwardConfig?.targetGroups ?? []).filter(({ serviceName }) => serviceName);
+    for (const { serviceName, servicePort: port } of targets) {
+      this.addBackend(from, route, `${route.ingress.resource.namespace}/${serviceName}`, Number(port) || port);
+    }
+    if (targets.length > 0) return;
+    this.chart.edge(
+      from,
+      this.chart.node('service', ['ALB action', route.serviceKey], { isDeclared: action !== undefined }),
+      route.path ?? '/',
+    );
+  }
+
+  /** Leads to the gateways that open the host behind the Service, or else to the Service itself. */
+  private addBackend(from: string, { host, path = '/' }: AlbRoute, serviceKey: string, portName: number | string | undefined): void {
+    const service = serviceAt(this.snapshot, serviceKey);
+    const port = service && servicePort(service, portName);
+    const backends = port ? backendsOf(this.snapshot, { service, port }) : [];
+    const listeners = backends.flatMap((backend) => listenersOn(this.snapshot, backend.workload, backend.port).overlapping(host));
+
+    const label = path === '/' || path === '/*' ? '' : path;
+    for (const listener of listeners) {
+      this.fronted.add(hostKey(listener));
+      this.chart.edge(from, this.gatewayNode(listener.by), label);
+    }
+    if (listeners.length === 0) this.chart.edge(from, this.serviceNode(serviceKey), label);
+  }
+
+  private addRoute(route: Route): void {
+    if (this.drawn.has(route)) return;
+    this.drawn.add(route);
+    for (const rule of route.rules) this.addRule(rule);
+  }
+
+  private addRule({ by, matches, action }: RouteRule): void {
+    const from = this.routeNode(by);
+    const when = matches.map(matchLabel).filter(Boolean).join(', ');
+    switch (action.type) {
+      case 'redirect': {
+        const to = `${action.authority ?? ''}${action.path ?? ''}` || String(action.scheme);
+        return this.chart.edge(from, this.chart.node('service', ['redirect', to]), when);
+      }
+      case 'response':
+        return this.chart.edge(from, this.chart.node('service', [`response ${action.status}`]), when);
+      case 'delegate': {
+        const delegate = delegateOf(this.snapshot, action);
+        this.chart.edge(from, this.routeNode(action, { isDeclared: delegate !== undefined }), when);
+        return delegate && this.addRoute(delegate);
+      }
+      case 'forward':
+        for (const { serviceKey, host, subset, weight = 0 } of action.destinations) {
+          const label = [when, subset && `subset ${subset}`, action.destinations.length > 1 && `weight ${weight}`];
+          const to = serviceKey ? this.serviceNode(serviceKey) : this.chart.node('service', ['outside the cluster', host]);
+          this.chart.edge(from, to, label.filter(Boolean).join(', '));
+        }
+    }
+  }
+
+  private gatewayNode(gateway: Named, options?: { isDeclared: boolean }): string {
+    return this.chart.node('gateway', ['Gateway', qualifiedName(gateway)], options);
+  }
+
+  private routeNode(route: Named, options?: { isDeclared: boolean }): string {
+    return this.chart.node('route', ['VirtualService', qualifiedName(route)], options);
+  }
+
+  private serviceNode(key: string): string {
+    return this.chart.node('service', ['Service', key], { isDeclared: serviceAt(this.snapshot, key) !== undefined });
+  }
+}
+
+function hostKey({ by, host }: Listener): string {
+  return `${qualifiedName(by)} ${host}`;
+}
+
+/** Says why a gateway ignores a route, or which hosts it is for where the gateway's own do not tell. */
+function bindingLabel(snapshot: Snapshot, { route, gateway, listeners }: Binding): string {
+  if (!gateway) return '';
+  if (listeners.length === 0) return 'ignored: no host is admitted';
+  const workloads = gatewayWorkloads(snapshot, gateway);
+  if (workloads.length > 0 && !workloads.some(({ namespace }) => isExported(snapshot, route.by, namespace))) return 'ignored: not exported';
+  return gateway.listeners.items.every(({ host }) => route.hosts.includes(host)) ? '' : route.hosts.join(', ');
+}
+
+function matchLabel({ path, headers, withoutHeaders, query }: RouteMatch): string {
+  const method = headers.find(({ name }) => name === ':method');
+  const pairs = (matches: readonly NamedMatch[], mark: string) =>
+    matches.filter(({ name }) => !name.startsWith(':')).map(({ name, match }) => `${mark}${name}=${textLabel(match)}`);
+  const parts = [textLabel(method?.match), textLabel(path), ...pairs(query, '?'), ...pairs(headers, ''), ...pairs(withoutHeaders, 'not ')];
+  return parts.filter(Boolean).join(' ');
+}
+
+function textLabel(match: TextMatch | undefined): string {
+  switch (match?.type) {
+    case 'exact':
+      return match.value;
+    case 'prefix':
+      return `${match.value}...`;
+    case 'regex':
+      return `regex ${match.value}`;
+    default:
+      return '';
+  }
+}

@@ -1,0 +1,107 @@
+// Each rule here reports one sort of gate that is closed to every request on the way from outside to a workload.
+import { DESTINATION_RULE, NETWORK_POLICY } from '../../../manifest/kinds';
+import { cite } from '../../../manifest/resource';
+import { Snapshot } from '../../../manifest/snapshot';
+import { isClosed } from '../../../model/connect';
+import { Gate } from '../../../model/gate';
+import { Hop, hops } from '../../../model/hops';
+import { hasProxy } from '../../../model/mesh/data-plane';
+import { meshSettings, principalOf } from '../../../model/mesh/settings';
+import { egressGate, Pods, Socket } from '../../../model/network';
+import { Rule, Violation } from '../../rule';
+
+function* closedGates(snapshot: Snapshot, layer: Gate['layer']): Iterable<{ hop: Hop; gate: Gate }> {
+  for (const hop of hops(snapshot)) {
+    for (const gate of hop.gates) {
+      if (gate.layer === layer && isClosed(gate)) yield { hop, gate };
+    }
+  }
+}
+
+function violation({ by, remedy = '', doubt }: Gate, problem: string): Violation {
+  return { resource: by[0], problem, remedy, doubt };
+}
+
+function portOf({ to }: Hop): string {
+  return `port ${to.port} of ${cite(to.workload.resource)}`;
+}
+
+export const routeDenied: Rule = {
+  id: 'route-denied',
+  severity: 'error',
+  summary: 'The policies on a workload admit some request from the gateway or load balancer that routes to it.',
+  consequence: 'every request would get 403',
+  *check(snapshot) {
+    for (const { hop, gate } of closedGates(snapshot, 'authorization')) {
+      const caller = hop.from === 'outside' ? 'the load balancer' : principalOf(snapshot, hop.from);
+      yield violation(gate, `shuts ${caller} out of ${portOf(hop)}, to which ${cite(hop.by)} routes`);
+    }
+  },
+};
+
+/** A proxy that cannot find and reach istiod never becomes ready. */
+function needsOfProxies(snapshot: Snapshot): { name: string; pods: Pods; socket: Socket }[] {
+  const istiod = { namespace: meshSettings(snapshot).rootNamespace, labels: { app: 'istiod', istio: 'pilot' } };
+  const dns = { namespace: 'kube-system', labels: { 'k8s-app': 'kube-dns' } };
+  return [
+    { name: 'istiod', pods: istiod, socket: { number: 15012, protocol: 'TCP' } },
+    { name: 'DNS', pods: dns, socket: { number: 53, protocol: 'UDP' } },
+  ];
+}
+
+export const networkPolicyBlocks: Rule = {
+  id: 'network-policy-blocks',
+  severity: 'error',
+  summary: 'NetworkPolicies let requests from the load balancer through the gateway to the workload, and let proxies reach istiod.',
+  consequence: 'requests would time out',
+  *check(snapshot) {
+    if (snapshot.ofKind(NETWORK_POLICY).length === 0) return;
+    for (const { hop, gate } of closedGates(snapshot, 'network')) {
+      const caller = hop.from === 'outside' ? 'the load balancer' : 'the gateway';
+      yield violation(
+        gate,
+        `isolates its pods, and no policy lets ${caller} reach ${cite(hop.to.workload.resource)} on port ${hop.to.port}`,
+      );
+    }
+
+    const onTheWay = new Set(hops(snapshot).flatMap(({ from, to }) => (from === 'outside' ? [] : [from, to.workload])));
+    const needs = needsOfProxies(snapshot);
+    for (const workload of [...onTheWay].filter((one) => hasProxy(snapshot, one))) {
+      for (const { name, pods, socket } of needs) {
+        const gate = egressGate(snapshot, workload, pods, socket);
+        if (!isClosed(gate)) continue;
+        yield violation(gate, `isolates its pods, and no policy lets ${cite(workload.resource)} reach ${name} on port ${socket.number}`);
+      }
+    }
+  },
+};
+
+export const ingressBypassesGateway: Rule = {
+  id: 'ingress-bypasses-gateway',
+  severity: 'error',
+  summary: 'No ALB leads straight to pods that demand mutual TLS.',
+  consequence: 'their sidecars would reset its connections',
+  *check(snapshot) {
+    for (const { hop, gate } of closedGates(snapshot, 'mtls')) {
+      if (hop.from !== 'outside') continue;
+      const problem = `leads to ${hop.to.via?.service.key}, for which ${cite(gate.by[0])} sets STRICT`;
+      yield { resource: hop.by, problem, remedy: "lead it to the mesh's gateway" };
+    }
+  },
+};
+
+export const destinationTls: Rule = {
+  id: 'destination-tls',
+  severity: 'error',
+  summary: 'A gateway uses mutual TLS exactly where the pods take it, whatever DestinationRules and excluded ports say.',
+  consequence: 'the gateway would answer 503',
+  *check(snapshot) {
+    for (const { hop, gate } of closedGates(snapshot, 'mtls')) {
+      if (hop.from === 'outside') continue;
+      const resource = gate.by.find(({ kind }) => kind === DESTINATION_RULE) ?? gate.by[0];
+      const others = gate.by.filter((other) => other !== resource).map((other) => `, by ${cite(other)}`);
+      const problem = `breaks the way to port ${hop.to.port} behind ${hop.to.via?.service.key} (${gate.text}${others.join('')})`;
+      yield { ...violation(gate, problem), resource };
+    }
+  },
+};

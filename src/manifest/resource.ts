@@ -1,0 +1,68 @@
+import { Origin, originText } from './origin';
+import { SpecOf } from './shapes';
+import { Labels, Metadata } from './shapes/common';
+import { Misfit } from './shapes/shape';
+import { StageName } from './stages';
+import { Data } from '../common/objects';
+
+/** A manifest that has come through `admit`. Its typed fields have the types that they claim. */
+export interface Resource<Spec = unknown> {
+  /** The kind with its group, such as `Deployment.apps`. */
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string;
+  readonly labels: Labels;
+  readonly annotations: Labels;
+  readonly metadata: Metadata;
+  /** For a kind that has no spec, such as Secret or Role, the fields beside its metadata. */
+  readonly spec: Spec;
+  /** The fields that had another type, and so are missing from the typed ones. */
+  readonly misfits: readonly Misfit[];
+  /** As it was written. Read it only to write it out, or to search all of it. */
+  readonly manifest: Data;
+  readonly origin: Origin;
+  /** Known only for a repository that is applied in stages. */
+  readonly stage?: StageName;
+  /** For an object that no manifest declares: the release that will make it. */
+  readonly impliedBy?: Resource;
+}
+
+export type ResourceOf<Kind extends string> = Resource<SpecOf<Kind>>;
+
+/** An object by kind, namespace and name. */
+export interface Reference {
+  readonly kind: string;
+  readonly namespace: string | undefined;
+  readonly name: string;
+}
+
+export function identityOf({ kind, namespace, name }: Partial<Reference>): string {
+  return `${kind}/${namespace ?? ''}/${name}`;
+}
+
+export function isKind<Kind extends string>(resource: Resource, kind: Kind): resource is ResourceOf<Kind> {
+  return resource.kind === kind;
+}
+
+/** `production/api`, or just the name of a cluster-scoped object. */
+export function qualifiedName({ namespace, name }: { readonly namespace?: string; readonly name: string }): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
+
+/** How messages name an object: `Ingress istio-ingress/production.api`. */
+export function describe(resource: Resource): string {
+  return `${resource.manifest.kind} ${qualifiedName(resource)}`;
+}
+
+/** How messages name a second object, which the reader must also be able to find. */
+export function cite(resource: Resource): string {
+  return `${describe(resource)} [${originText(resource.origin)}]`;
+}
+
+/** The field of a misfit, as in `spec.ports[1].port`. */
+export function fieldOf({ kind }: Resource, { path }: Misfit): string {
+  // A slip of the colon turns a secret into a key.
+  if (kind === 'Secret' && path[0] !== 'metadata' && path.length > 1) return `a value of ${path[0]}`;
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
+  return steps.join('').slice(1);
+}

@@ -1,0 +1,58 @@
+import { REFERENCE, TEXTS } from './common';
+import { POD_CONTROLLER } from './pod';
+import { APPLICATION, HELM_RELEASE } from '../kinds';
+
+const FLUX_SOURCE = { url: 'text', secretRef: REFERENCE } as const;
+const PAIRS = [{ key: 'text', value: 'text' }] as const;
+
+/** The fields of the load balancer controller's kind and of EKS Auto Mode's, together. */
+const INGRESS_CLASS_PARAMS = {
+  group: { name: 'text' },
+  scheme: 'text',
+  loadBalancerName: 'text',
+  ipAddressType: 'text',
+  targetType: 'text',
+  subnets: { ids: TEXTS },
+  inboundCIDRs: TEXTS,
+  prefixListsIDs: TEXTS,
+  PrefixListsIDs: TEXTS,
+  certificateArn: TEXTS,
+  certificateARNs: TEXTS,
+  sslPolicy: 'text',
+  sslRedirectPort: 'text',
+  wafv2AclArn: 'text',
+  loadBalancerAttributes: PAIRS,
+  tags: PAIRS,
+} as const;
+
+export const ADD_ON_SPECS = {
+  [HELM_RELEASE]: {
+    releaseName: 'text',
+    targetNamespace: 'text',
+    chart: { spec: { chart: 'text', version: 'text', sourceRef: REFERENCE } },
+    chartRef: REFERENCE,
+    dependsOn: [REFERENCE],
+    values: 'map',
+    valuesFrom: [{ ...REFERENCE, optional: 'flag' }],
+    postRenderers: ['map'],
+  },
+  'HelmRepository.source.toolkit.fluxcd.io': FLUX_SOURCE,
+  'OCIRepository.source.toolkit.fluxcd.io': FLUX_SOURCE,
+  'GitRepository.source.toolkit.fluxcd.io': FLUX_SOURCE,
+  'Bucket.source.toolkit.fluxcd.io': FLUX_SOURCE,
+  [APPLICATION]: {
+    destination: { namespace: 'text' },
+    sources: ['map'],
+    source: {
+      chart: 'text',
+      repoURL: 'text',
+      targetRevision: 'text',
+      helm: { releaseName: 'text', valuesObject: 'map', values: 'text', valueFiles: TEXTS, parameters: ['map'] },
+    },
+  },
+  'Rollout.argoproj.io': POD_CONTROLLER,
+  'IngressClassParams.elbv2.k8s.aws': INGRESS_CLASS_PARAMS,
+  'IngressClassParams.eks.amazonaws.com': INGRESS_CLASS_PARAMS,
+  'ExternalSecret.external-secrets.io': { target: { name: 'text' } },
+  'Certificate.cert-manager.io': { secretName: 'text' },
+} as const;

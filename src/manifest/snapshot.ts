@@ -1,0 +1,45 @@
+import { identityOf, Resource, ResourceOf } from './resource';
+import { groupBy } from '../common/objects';
+
+/** What is known about the cluster although no manifest says it. */
+export interface ClusterFacts {
+  /** Such as `1.34`. */
+  readonly kubernetesVersion?: string;
+  readonly fargate?: boolean;
+  /** Custom kinds, as `Kind.group`, whose controllers make no Kubernetes objects. */
+  readonly inertKinds?: readonly string[];
+  /** Set if objects that are deployed with these were left out, so that nothing can be called absent. */
+  readonly isPartial?: boolean;
+}
+
+/** The objects of one cluster that are in sight, indexed once. */
+export class Snapshot {
+  /** Objects that share a kind, namespace and name are in one list. */
+  public readonly byIdentity: ReadonlyMap<string, readonly Resource[]>;
+  private readonly byKind: ReadonlyMap<string, readonly Resource[]>;
+
+  constructor(
+    public readonly resources: readonly Resource[],
+    public readonly facts: ClusterFacts = {},
+  ) {
+    this.byKind = groupBy(resources, ({ kind }) => kind);
+    this.byIdentity = groupBy(resources, identityOf);
+  }
+
+  public get kinds(): string[] {
+    return [...this.byKind.keys()];
+  }
+
+  public ofKind<Kind extends string>(kind: Kind): readonly ResourceOf<Kind>[] {
+    return (this.byKind.get(kind) ?? []) as readonly ResourceOf<Kind>[];
+  }
+
+  public get<Kind extends string>(kind: Kind, namespace: string | undefined, name: string | undefined): ResourceOf<Kind> | undefined {
+    if (name === undefined) return undefined;
+    return this.byIdentity.get(identityOf({ kind, namespace, name }))?.[0] as ResourceOf<Kind> | undefined;
+  }
+
+  public namespace(name: string | undefined): Resource | undefined {
+    return this.get('Namespace', undefined, name);
+  }
+}

@@ -1,0 +1,72 @@
+// The rules of AuthorizationPolicies, indexed by caller. Without that, a Service with n callers would cost n² to judge.
+import { allConditions, Condition, conditionsOf, needsHttp, PRINCIPAL, RuleConditions } from './conditions';
+import { accountKey, accountNamedBy, Caller } from './principal';
+import { append, groupBy } from '../../common/objects';
+import { AUTHORIZATION_POLICY } from '../../manifest/kinds';
+import { ResourceOf } from '../../manifest/resource';
+import { derived } from '../derived';
+
+export type AuthorizationPolicy = ResourceOf<typeof AUTHORIZATION_POLICY>;
+
+export function actionOf({ spec }: AuthorizationPolicy): string {
+  return spec.action ?? 'ALLOW';
+}
+
+export const rulesOf = derived((_, policy: AuthorizationPolicy): readonly RuleConditions[] =>
+  (policy.spec.rules ?? []).map((rule) => conditionsOf(rule, policy.namespace)),
+);
+
+/** A rule, narrowed to one of its sources. */
+export interface Clause {
+  readonly policy: AuthorizationPolicy;
+  /** Those of the source and of `when`. */
+  readonly conditions: readonly Condition[];
+  readonly operations: RuleConditions['operations'];
+  /** Whether any part of the whole rule can be tested only on HTTP. */
+  readonly needsHttp: boolean;
+}
+
+/** The enforced policies of one group that have one action. */
+export class Clauses {
+  private readonly byAccount = new Map<string, Clause[]>();
+  private readonly forAnyone: Clause[] = [];
+
+  constructor(
+    public readonly policies: readonly AuthorizationPolicy[],
+    rulesIn: (policy: AuthorizationPolicy) => readonly RuleConditions[],
+  ) {
+    for (const policy of policies) {
+      for (const rule of rulesIn(policy)) this.add(policy, rule);
+    }
+  }
+
+  /** Those that could match a caller. */
+  public for(caller: Caller): readonly Clause[] {
+    if (caller === 'anonymous') return this.forAnyone;
+    const named = caller === 'unknown' ? [...this.byAccount.values()].flat() : this.byAccount.get(accountKey(caller));
+    return [...(named ?? []), ...this.forAnyone];
+  }
+
+  private add(policy: AuthorizationPolicy, rule: RuleConditions): void {
+    const base = { policy, operations: rule.operations, needsHttp: allConditions(rule).some(needsHttp) };
+    for (const source of rule.sources) {
+      const listed = source.find(({ attribute, values }) => attribute === PRINCIPAL && values.length > 0);
+      const others = [...source.filter((condition) => condition !== listed), ...rule.when];
+      if (!listed) this.forAnyone.push({ ...base, conditions: others });
+
+      for (const principal of listed?.values ?? []) {
+        const clause = { ...base, conditions: [{ attribute: PRINCIPAL, values: [principal], notValues: [] }, ...others] };
+        const account = accountNamedBy(principal);
+        if (account) append(this.byAccount, accountKey(account), clause);
+        else this.forAnyone.push(clause);
+      }
+    }
+  }
+}
+
+/** By action. */
+export const clausesOf = derived((snapshot, group: readonly AuthorizationPolicy[]): ReadonlyMap<string, Clauses> => {
+  const enforced = group.filter(({ annotations }) => annotations['istio.io/dry-run'] !== 'true');
+  const rulesIn = (policy: AuthorizationPolicy) => rulesOf(snapshot, policy);
+  return new Map(Array.from(groupBy(enforced, actionOf), ([action, policies]) => [action, new Clauses(policies, rulesIn)]));
+});

@@ -1,0 +1,110 @@
+import * as yaml from 'js-yaml';
+import { Account, LOCAL_TRUST_DOMAIN, principalText } from './principal';
+import { deepMerge, isPlainObject } from '../../common/objects';
+import { LABELS, TEXTS } from '../../manifest/shapes/common';
+import { SECURITY_CONTEXT } from '../../manifest/shapes/pod';
+import { fitted, Typed } from '../../manifest/shapes/shape';
+import { Snapshot } from '../../manifest/snapshot';
+import { derived } from '../derived';
+import { declaredReleases } from '../releases';
+
+const PROXY_CONFIG = { interceptionMode: 'text', gatewayTopology: { numTrustedProxies: 'integer' } } as const;
+
+const MESH_CONFIG = {
+  rootNamespace: 'text',
+  trustDomain: 'text',
+  trustDomainAliases: TEXTS,
+  enableAutoMtls: 'flag',
+  pathNormalization: { normalization: 'text' },
+  defaultServiceExportTo: TEXTS,
+  defaultVirtualServiceExportTo: TEXTS,
+  defaultDestinationRuleExportTo: TEXTS,
+  defaultConfig: PROXY_CONFIG,
+} as const;
+
+const ISTIOD_VALUES = {
+  revision: 'text',
+  revisionTags: TEXTS,
+  platform: 'text',
+  profile: 'text',
+  cni: { enabled: 'flag' },
+  meshConfig: MESH_CONFIG,
+  sidecarInjectorWebhook: { enableNamespacesByDefault: 'flag', neverInjectSelector: ['map'], defaultTemplates: TEXTS, templates: LABELS },
+  global: {
+    istioNamespace: 'text',
+    platform: 'text',
+    tag: 'text',
+    proxy: {
+      privileged: 'flag',
+      capNetBindService: 'text',
+      seccompProfile: SECURITY_CONTEXT.seccompProfile,
+      includeInboundPorts: 'text',
+      excludeInboundPorts: 'text',
+      excludeOutboundPorts: 'text',
+      includeIPRanges: 'text',
+      excludeIPRanges: 'text',
+    },
+  },
+} as const;
+
+export type IstiodValues = Typed<typeof ISTIOD_VALUES>;
+export type MeshConfig = Typed<typeof MESH_CONFIG>;
+export type ProxyConfig = Typed<typeof PROXY_CONFIG>;
+
+/** The control plane's settings, from its release or from the rendered chart. Without either, Istio's defaults. */
+export interface MeshSettings {
+  readonly rootNamespace: string;
+  /** The mesh's own first, then its aliases. Absent if no control plane is among the manifests. */
+  readonly trustDomains?: readonly string[];
+  readonly config: MeshConfig;
+  /** The chart values of each control plane. During an upgrade there are two. */
+  readonly controlPlanes: readonly IstiodValues[];
+}
+
+export const meshSettings = derived((snapshot): MeshSettings => {
+  const releases = declaredReleases(snapshot).filter(({ chart, hasHiddenInputs }) => chart === 'istiod' && !hasHiddenInputs);
+  const released = releases.map(({ values }) => istiodValues(values));
+  const rendered = yamlInConfigMaps(snapshot, /^istio-sidecar-injector(-|$)/, 'values').map(istiodValues);
+
+  const [config]: (MeshConfig | undefined)[] = [
+    ...released.map(({ global, meshConfig }) => ({ rootNamespace: global?.istioNamespace, ...meshConfig })),
+    ...yamlInConfigMaps(snapshot, /^istio(-|$)/, 'mesh').map((data) => fitted(data, MESH_CONFIG)),
+  ];
+  return {
+    rootNamespace: config?.rootNamespace ?? 'istio-system',
+    trustDomains: config && [config.trustDomain ?? LOCAL_TRUST_DOMAIN, ...(config.trustDomainAliases ?? [])],
+    config: config ?? {},
+    controlPlanes: [...released, ...rendered],
+  };
+});
+
+/** The identity that the proxies of an account present. */
+export function principalOf(snapshot: Snapshot, account: Account): string {
+  return principalText(meshSettings(snapshot).trustDomains?.[0] ?? LOCAL_TRUST_DOMAIN, account);
+}
+
+/** The mesh's settings for a proxy, under those of the pod's annotation `proxy.istio.io/config`. */
+export function proxyConfig(snapshot: Snapshot, annotations: Readonly<Record<string, string>>): ProxyConfig {
+  const own = fitted(parseYaml(annotations['proxy.istio.io/config'] ?? ''), PROXY_CONFIG);
+  return { ...meshSettings(snapshot).config.defaultConfig, ...own };
+}
+
+/** The chart lays `pilot.*` over the top level. */
+function istiodValues(given: unknown): IstiodValues {
+  const values = isPlainObject(given) ? given : {};
+  return fitted(deepMerge(values, isPlainObject(values.pilot) ? values.pilot : undefined), ISTIOD_VALUES);
+}
+
+function yamlInConfigMaps(snapshot: Snapshot, name: RegExp, key: string): unknown[] {
+  const named = snapshot.ofKind('ConfigMap').filter((map) => name.test(map.name));
+  return named.flatMap(({ spec }) => spec.data?.[key] || []).map(parseYaml);
+}
+
+function parseYaml(text: string): unknown {
+  try {
+    return yaml.load(text);
+  } catch {
+    // Istio would refuse it too, and say so.
+    return undefined;
+  }
+}

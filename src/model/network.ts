@@ -1,0 +1,163 @@
+// NetworkPolicies. Pods that none selects take and make any connection. Once one does, some rule of some policy must allow it.
+import { derived } from './derived';
+import { Client, Gate, policyText } from './gate';
+import { isEmpty, meetsSelector, SelectorIndex } from './labels';
+import { blindSpot } from './sight';
+import { all, some, Verdict } from './verdict';
+import { containerPort, Workload } from './workloads';
+import { groupBy } from '../common/objects';
+import { NETWORK_POLICY } from '../manifest/kinds';
+import { ResourceOf } from '../manifest/resource';
+import { Labels, Selector } from '../manifest/shapes/common';
+import { NetworkPeer, NetworkPort } from '../manifest/shapes/kubernetes';
+import { Snapshot } from '../manifest/snapshot';
+
+const NAME_LABEL = 'kubernetes.io/metadata.name';
+const ANY_NAMESPACE = '*';
+
+type NetworkPolicy = ResourceOf<typeof NETWORK_POLICY>;
+type Direction = 'Ingress' | 'Egress';
+
+/** The pods at the other end of a connection. They need not be among the manifests. */
+export interface Pods {
+  readonly namespace: string;
+  readonly labels: Labels;
+}
+
+/** A port of the receiving pods. */
+export interface Socket {
+  readonly number: number;
+  readonly protocol: 'TCP' | 'UDP';
+  /** The receiving workload, in which a port's name is looked up. */
+  readonly of?: Workload;
+}
+
+/** One peer of one rule. A rule without peers allows all. */
+interface Allowance {
+  readonly policy: NetworkPolicy;
+  readonly peer?: NetworkPeer;
+  readonly ports: readonly NetworkPort[];
+}
+
+/** The policies that have one selector and direction. They are indexed once, however many workloads they select. */
+interface Isolation {
+  readonly policies: readonly NetworkPolicy[];
+  readonly allowances: readonly Allowance[];
+  readonly byPeer: SelectorIndex<Allowance>;
+}
+
+export function egressGate(snapshot: Snapshot, from: Workload, to: Pods, socket: Socket): Gate {
+  return gateOf(snapshot, from, 'Egress', to, socket);
+}
+
+export function ingressGate(snapshot: Snapshot, from: Client, to: Workload, port: number): Gate {
+  return gateOf(snapshot, to, 'Ingress', from, { number: port, protocol: 'TCP', of: to });
+}
+
+/** The labels by which a workload's policies let particular pods in. */
+export function admittedLabels(snapshot: Snapshot, workload: Workload): Labels[] {
+  const allowances = isolationsOf(snapshot, workload, 'Ingress').flatMap((isolation) => isolation.allowances);
+  return allowances.map(({ peer }) => peer?.podSelector?.matchLabels ?? {}).filter((labels) => !isEmpty(labels));
+}
+
+function gateOf(snapshot: Snapshot, workload: Workload, direction: Direction, other: Pods | Client, socket: Socket): Gate {
+  const what = `the connection ${direction === 'Egress' ? 'out to' : 'to'} port ${socket.number}`;
+  const gate = (allowed: Verdict, by: readonly NetworkPolicy[]): Gate => ({
+    layer: 'network',
+    allowed,
+    by,
+    text: policyText(what, allowed, by),
+  });
+  const isolations = isolationsOf(snapshot, workload, direction);
+  if (isolations.length === 0) return gate(true, []);
+
+  const results = isolations
+    .flatMap((isolation) => candidatesFor(isolation, other))
+    .map((allowance) => ({ policy: allowance.policy, verdict: allows(snapshot, allowance, other, socket) }));
+  const allowed = some(results, ({ verdict }) => verdict);
+  if (allowed !== false) {
+    const deciding = results.filter(({ verdict }) => verdict === allowed);
+    return gate(allowed, [...new Set(deciding.map(({ policy }) => policy))]);
+  }
+
+  const isolating = isolations.flatMap(({ policies }) => policies);
+  return {
+    ...gate(false, isolating),
+    remedy: `add an ${direction.toLowerCase()} rule for that port of the container`,
+    doubt: blindSpot(snapshot, NETWORK_POLICY, workload.namespace),
+  };
+}
+
+function candidatesFor({ allowances, byPeer }: Isolation, other: Pods | Client): readonly Allowance[] {
+  if (other === 'unseen gateway') return allowances;
+  if (other === 'outside') return byPeer.selecting(ANY_NAMESPACE, {});
+  return [...byPeer.selecting(other.namespace, other.labels), ...byPeer.selecting(ANY_NAMESPACE, other.labels)];
+}
+
+function allows(snapshot: Snapshot, allowance: Allowance, other: Pods | Client, socket: Socket): Verdict {
+  const { ports } = allowance;
+  return all(peerMatches(snapshot, allowance, other), ports.length === 0 || some(ports, (port) => portMatches(port, socket)));
+}
+
+function peerMatches(snapshot: Snapshot, { policy, peer }: Allowance, other: Pods | Client): Verdict {
+  if (!peer) return true;
+  // Addresses are known only once things run. On EKS, pods have addresses of the VPC too.
+  if (peer.ipBlock) return peer.ipBlock.cidr === '0.0.0.0/0' && !peer.ipBlock.except ? true : undefined;
+  if (other === 'outside') return false;
+  if (other === 'unseen gateway') return undefined;
+
+  if (!meetsSelector(other.labels, peer.podSelector)) return false;
+  if (!peer.namespaceSelector) return other.namespace === policy.namespace;
+  return namespaceMatches(snapshot, other.namespace, peer.namespaceSelector);
+}
+
+function namespaceMatches(snapshot: Snapshot, name: string, selector: Selector): Verdict {
+  const declared = snapshot.namespace(name);
+  const keys = [...Object.keys(selector.matchLabels ?? {}), ...(selector.matchExpressions ?? []).map(({ key }) => key)];
+  if (!declared && keys.some((key) => key !== NAME_LABEL)) return undefined;
+  return meetsSelector({ ...declared?.labels, [NAME_LABEL]: name }, selector);
+}
+
+function portMatches({ port, endPort, protocol = 'TCP' }: NetworkPort, socket: Socket): Verdict {
+  if (protocol !== socket.protocol) return false;
+  if (port === undefined) return true;
+  if (typeof port === 'string') return socket.of && containerPort(socket.of, port) === socket.number;
+  return socket.number >= port && socket.number <= (endPort ?? port);
+}
+
+const isolationsOf = derived((snapshot, workload: Workload, direction: Direction): readonly Isolation[] =>
+  isolationIndex(snapshot, direction).selecting(workload.namespace, workload.labels),
+);
+
+const isolationIndex = derived((snapshot, direction: Direction): SelectorIndex<Isolation> => {
+  const isolating = snapshot.ofKind(NETWORK_POLICY).filter((policy) => isolates(policy, direction));
+  const alike = groupBy(isolating, ({ namespace, spec }) => `${namespace} ${JSON.stringify(spec.podSelector)}`);
+  const isolations = Array.from(alike.values(), (policies): Isolation => {
+    const allowances = policies.flatMap((policy) => allowancesOf(policy, direction));
+    return { policies, allowances, byPeer: new SelectorIndex(allowances, namespaceOfPeer, ({ peer }) => peer?.podSelector) };
+  });
+  return new SelectorIndex(
+    isolations,
+    ({ policies }) => policies[0].namespace ?? '',
+    ({ policies }) => policies[0].spec.podSelector,
+  );
+});
+
+function isolates({ spec }: NetworkPolicy, direction: Direction): boolean {
+  if (spec.policyTypes?.length) return spec.policyTypes.includes(direction);
+  return direction === 'Ingress' || Boolean(spec.egress?.length);
+}
+
+function allowancesOf(policy: NetworkPolicy, direction: Direction): Allowance[] {
+  const rules = direction === 'Ingress' ? policy.spec.ingress : policy.spec.egress;
+  return (rules ?? []).flatMap(({ from, to, ports = [] }) => {
+    const peers = (direction === 'Ingress' ? from : to) ?? [];
+    return peers.length === 0 ? [{ policy, ports }] : peers.map((peer) => ({ policy, peer, ports }));
+  });
+}
+
+function namespaceOfPeer({ policy, peer }: Allowance): string {
+  if (!peer || peer.ipBlock) return ANY_NAMESPACE;
+  if (!peer.namespaceSelector) return policy.namespace ?? '';
+  return peer.namespaceSelector.matchLabels?.[NAME_LABEL] ?? ANY_NAMESPACE;
+}

@@ -1,0 +1,81 @@
+import { derived } from './derived';
+import { APPLICATION, HELM_RELEASE } from '../manifest/kinds';
+import { Reference, Resource, ResourceOf } from '../manifest/resource';
+import { Snapshot } from '../manifest/snapshot';
+
+const SOURCE_GROUP = 'source.toolkit.fluxcd.io';
+const SOURCE_KINDS = [
+  `HelmRepository.${SOURCE_GROUP}`,
+  `OCIRepository.${SOURCE_GROUP}`,
+  `GitRepository.${SOURCE_GROUP}`,
+  `Bucket.${SOURCE_GROUP}`,
+] as const;
+
+/** A Helm release that a controller in the cluster will install. */
+export interface DeclaredRelease {
+  readonly resource: Resource;
+  /** The name of the Helm release. */
+  readonly name: string;
+  /** Known if the source is among the manifests. */
+  readonly chart?: string;
+  readonly repository?: string;
+  /** Whether Secrets, files or post-renderers also shape it, so that `values` is not the whole story. */
+  readonly hasHiddenInputs: boolean;
+  /** The namespace that it installs into. */
+  readonly namespace: string | undefined;
+  /** Read them with `fitted`. */
+  readonly values: Readonly<Record<string, unknown>>;
+  /** What must exist before it can be installed. */
+  readonly needs: readonly Reference[];
+}
+
+export const declaredReleases = derived((snapshot): readonly DeclaredRelease[] => [
+  ...snapshot.ofKind(HELM_RELEASE).map((resource) => fluxRelease(snapshot, resource)),
+  ...snapshot.ofKind(APPLICATION).flatMap(argoCdRelease),
+]);
+
+function fluxRelease(snapshot: Snapshot, resource: ResourceOf<typeof HELM_RELEASE>): DeclaredRelease {
+  const { releaseName, targetNamespace, chart, chartRef, values = {}, valuesFrom = [], dependsOn = [], postRenderers = [] } = resource.spec;
+  const referenceTo = (kind: string, { namespace = resource.namespace, name = '' }): Reference => ({ kind, namespace, name });
+
+  const sourceRef = chartRef ?? chart?.spec?.sourceRef;
+  const source = sourceRef && referenceTo(`${sourceRef.kind}.${SOURCE_GROUP}`, sourceRef);
+  const sourceKind = SOURCE_KINDS.find((kind) => kind === source?.kind);
+  const { url, secretRef: login } = (sourceKind && snapshot.get(sourceKind, source?.namespace, source?.name)?.spec) ?? {};
+
+  const needs: Reference[] = [];
+  if (source) needs.push(source);
+  if (login) needs.push(referenceTo('Secret', { namespace: source?.namespace, name: login.name }));
+  needs.push(...dependsOn.map((other) => referenceTo(HELM_RELEASE, other)));
+  needs.push(...valuesFrom.filter(({ optional }) => !optional).map((from) => referenceTo(from.kind ?? '', from)));
+
+  return {
+    resource,
+    name: releaseName ?? [targetNamespace, resource.name].filter(Boolean).join('-'),
+    chart: chart?.spec?.chart ?? url?.split('/').pop(),
+    repository: url,
+    hasHiddenInputs: valuesFrom.length > 0 || postRenderers.length > 0,
+    namespace: targetNamespace ?? resource.namespace,
+    values,
+    needs,
+  };
+}
+
+/** An Application is a release only if its source is a chart. */
+function argoCdRelease(resource: ResourceOf<typeof APPLICATION>): DeclaredRelease[] {
+  const { source, destination } = resource.spec;
+  if (!source?.chart) return [];
+  const { releaseName, valuesObject, values, valueFiles, parameters } = source.helm ?? {};
+  return [
+    {
+      resource,
+      name: releaseName ?? resource.name,
+      chart: source.chart,
+      repository: source.repoURL,
+      hasHiddenInputs: Boolean(values ?? valueFiles ?? parameters),
+      namespace: destination?.namespace,
+      values: valuesObject ?? {},
+      needs: [],
+    },
+  ];
+}

@@ -1,0 +1,127 @@
+// Routes, in terms that belong to no API. `virtual-service.ts` reads Istio's into them.
+import { Resource } from '../../manifest/resource';
+import { Labels } from '../../manifest/shapes/common';
+
+/** The rules by which some proxies send on the requests for some hosts. */
+export interface Route {
+  readonly by: Resource;
+  /** The gateways that it asks to serve it. */
+  readonly parents: readonly Parent[];
+  /** Whether the sidecars of callers use it too. */
+  readonly appliesInMesh: boolean;
+  /** In lower case. */
+  readonly hosts: readonly string[];
+  /** Within each protocol, in the order in which they are tried. */
+  readonly rules: readonly RouteRule[];
+}
+
+/** A gateway by name. It need not exist. */
+export interface Parent {
+  readonly namespace?: string;
+  readonly name: string;
+}
+
+export interface RouteRule {
+  /** The object that holds it. */
+  readonly by: Resource;
+  readonly protocol: 'http' | 'tcp' | 'tls';
+  /** Its place in that object, such as `http[2]`. */
+  readonly place: string;
+  readonly name?: string;
+  /** A request must meet one of these. There is always at least one. */
+  readonly matches: readonly RouteMatch[];
+  readonly action: Forward | Redirect | FixedResponse | Delegation;
+  readonly cors?: Cors;
+  /** The percentage of requests that an injected fault aborts. */
+  readonly abortedPercent: number;
+}
+
+export type TextMatch = { readonly type: 'exact' | 'prefix' | 'regex'; readonly value: string } | { readonly type: 'present' };
+
+/** Conditions that must all hold. */
+export interface RouteMatch {
+  readonly path?: TextMatch;
+  readonly ignoresPathCase: boolean;
+  /** The method, the authority and the scheme are among these, as `:method` and so on. */
+  readonly headers: readonly NamedMatch[];
+  /** None of these may hold. */
+  readonly withoutHeaders: readonly NamedMatch[];
+  readonly query: readonly NamedMatch[];
+  readonly scope: MatchScope;
+  /** Whether it also depends on an address or a TLS server name, which the model does not know. */
+  readonly hasOtherConditions: boolean;
+}
+
+export interface NamedMatch {
+  readonly name: string;
+  readonly match: TextMatch;
+}
+
+/** The proxies for which a match counts at all. */
+export interface MatchScope {
+  /** The port that the request came to. */
+  readonly port?: number;
+  /** Each as `namespace/name`, or `mesh` for sidecars. If there are any, the proxy's labels and namespace do not matter. */
+  readonly parents: readonly string[];
+  readonly labels: Labels;
+  readonly namespace?: string;
+}
+
+export interface Forward {
+  readonly type: 'forward';
+  readonly destinations: readonly Destination[];
+  readonly rewrite?: PathRewrite;
+  readonly headers: HeaderChanges;
+}
+
+export interface Destination {
+  /** As it is written. */
+  readonly host: string;
+  /** The Service as `namespace/name`, unless the host is not the name of one. */
+  readonly serviceKey?: string;
+  readonly port?: number;
+  readonly subset?: string;
+  readonly weight?: number;
+  readonly headers: HeaderChanges;
+}
+
+/** `matched` replaces the prefix that matched, or else the whole path. */
+export type PathRewrite =
+  | { readonly type: 'matched'; readonly replacement: string }
+  | { readonly type: 'regex'; readonly pattern: string; readonly replacement: string };
+
+export interface HeaderChanges {
+  readonly set?: Labels;
+  readonly add?: Labels;
+  readonly remove?: readonly string[];
+}
+
+/** What is left out stays as it is in the request. */
+export interface Redirect {
+  readonly type: 'redirect';
+  readonly status: number;
+  readonly scheme?: string;
+  readonly authority?: string;
+  readonly port?: number;
+  readonly path?: string;
+}
+
+export interface FixedResponse {
+  readonly type: 'response';
+  readonly status: number;
+}
+
+/** Hands the request to the rules of another route. */
+export interface Delegation extends Parent {
+  readonly type: 'delegate';
+}
+
+export interface Cors {
+  readonly origins: readonly TextMatch[];
+  /** Whether the proxy also answers the preflights of other origins, rather than sending them on. */
+  readonly answersEveryPreflight: boolean;
+}
+
+export function destinationsOf({ action }: RouteRule): readonly Destination[] {
+  return action.type === 'forward' ? action.destinations : [];
+}

@@ -1,0 +1,84 @@
+// An object that no manifest declares may still exist: a Helm release or an operator may make it. This file says when that
+// can be ruled out, so that the object can be called missing.
+import { derived } from './derived';
+import { impliedGateways } from './gateway-chart';
+import { declaredReleases } from './releases';
+import { Doubt } from './verdict';
+import { append } from '../common/objects';
+import { CRD } from '../manifest/kinds';
+import { APPLICATION_KINDS, INERT, Products, productsOf } from '../manifest/products';
+import { describe, Resource } from '../manifest/resource';
+import { Snapshot } from '../manifest/snapshot';
+
+/** On any object: the Services, as `namespace/name`, that it uses and that are defined elsewhere. */
+export const EXTERNAL_SERVICES = 'keelson/external-services';
+
+const PARTIAL: Doubt = { because: 'other objects are deployed with these; check all of them together' };
+
+/** Something that puts objects into a namespace. */
+interface Maker {
+  readonly products: Products;
+  readonly because: string;
+}
+
+/**
+ * Why a namespace may have an object of a kind that is not among the manifests, or nothing if it cannot.
+ * @param kind `Pod` stands for every kind of workload
+ */
+export const blindSpot = derived((snapshot, kind: string, namespace: string | undefined): Doubt | undefined => {
+  if (snapshot.facts.isPartial) return PARTIAL;
+  if (namespace === undefined) return { because: 'it could be in any namespace' };
+  if (!snapshot.namespace(namespace)) return { because: `the Namespace ${namespace} is not among them; include it and its objects` };
+
+  const makers = makersByNamespace(snapshot).get(namespace) ?? [];
+  const likely = makers.find(({ products }) => mayMake(products, kind));
+  if (likely) return { because: likely.because };
+  const unknown = makers.find(({ products }) => products === 'unknown');
+  return unknown && { because: unknown.because, isSlight: true };
+});
+
+/** Why the cluster may have objects that are not among the manifests, or nothing if these are a repository that describes all of it. */
+export const clusterBlindSpot = derived((snapshot): Doubt | undefined => {
+  if (snapshot.facts.isPartial) return PARTIAL;
+  return snapshot.resources.some(({ stage }) => stage) ? undefined : { because: 'they may be only a part of what the cluster has' };
+});
+
+function mayMake(products: Products, kind: string): boolean {
+  if (products === 'anything') return true;
+  return (products === 'unknown' ? APPLICATION_KINDS : products).includes(kind);
+}
+
+const makersByNamespace = derived((snapshot): ReadonlyMap<string, readonly Maker[]> => {
+  const makers = new Map<string, Maker[]>();
+
+  const seenThrough = new Set(impliedGateways(snapshot).map(({ release }) => release));
+  for (const release of declaredReleases(snapshot).filter((one) => !seenThrough.has(one))) {
+    const because = `the Helm release ${release.name} may add to that namespace; check its rendered chart`;
+    append(makers, release.namespace ?? '', { products: 'anything', because });
+  }
+
+  for (const { annotations } of snapshot.resources) {
+    for (const key of annotations[EXTERNAL_SERVICES]?.split(/\s*,\s*/) ?? []) {
+      const because = `the Service ${key} is defined elsewhere, so more of that namespace may be; include it`;
+      append(makers, key.trim().split('/')[0], { products: 'anything', because });
+    }
+  }
+
+  for (const kind of snapshot.kinds) {
+    const products = productsOf(kind);
+    if (products.length === 0 || isDeclaredInert(snapshot, kind)) continue;
+    for (const resource of snapshot.ofKind(kind)) append(makers, resource.namespace ?? '', customMaker(resource, products));
+  }
+  return makers;
+});
+
+function isDeclaredInert(snapshot: Snapshot, kind: string): boolean {
+  const definitions = snapshot.ofKind(CRD).filter(({ spec }) => `${spec.names?.kind}.${spec.group}` === kind);
+  const isAnnotated = [...definitions, ...snapshot.ofKind(kind)].some(({ annotations }) => annotations[INERT] === 'true');
+  return isAnnotated || (snapshot.facts.inertKinds ?? []).includes(kind);
+}
+
+function customMaker(resource: Resource, products: Products): Maker {
+  const remedy = products === 'unknown' ? `; if a ${resource.kind} makes no objects, declare that kind inert` : '';
+  return { products, because: `the controller of ${describe(resource)} may add to that namespace${remedy}` };
+}

@@ -1,0 +1,149 @@
+// Files, folders and standard input, as one snapshot.
+import { HELM_TEMPLATE, Located, manifestsIn, NotManifests } from './documents';
+import { withoutCopies } from './dumps';
+import { Candidate, listFiles, mayHoldYaml } from './files';
+import { partialSecretsIn } from './partial-secrets';
+import { Repositories } from './repositories';
+import { boolean } from '../common/formats';
+import { dnsLabel, kindWithGroup } from '../common/names';
+import { Format, problemsError, show } from '../common/problems';
+import { nameOf, readText, STDIN } from '../common/text-file';
+import { kubernetesVersion } from '../common/versions';
+import { hasOpenMisfit } from '../manifest/acknowledgements';
+import { admit, Entry } from '../manifest/admit';
+import { kindOf } from '../manifest/kinds';
+import { fieldOf, Resource } from '../manifest/resource';
+import { ClusterFacts, Snapshot } from '../manifest/snapshot';
+import { StageName } from '../manifest/stages';
+
+export interface InputOptions extends Omit<ClusterFacts, 'isPartial'> {
+  /** Where objects without a namespace go; `default` if left out. */
+  readonly namespace?: string;
+}
+
+export interface Input {
+  readonly snapshot: Snapshot;
+  /** How many files held manifests. */
+  readonly files: number;
+  readonly passedOver: readonly PassedOver[];
+  /** The Secrets in patches and templates. They are no part of the snapshot, but what they hold is in the repository all the same. */
+  readonly partialSecrets: readonly Resource[];
+  /** How many Pods, ReplicaSets and Jobs are judged through their owner. */
+  readonly copies: number;
+  /** What the reader must know to trust the result. */
+  readonly notes: readonly string[];
+}
+
+interface PassedOver {
+  readonly file: string;
+  readonly reason: string;
+}
+
+interface ManifestFile {
+  readonly name: string;
+  readonly objects: readonly Located[];
+  /** Set in a folder that Keelson wrote. */
+  readonly place?: { stage?: StageName };
+}
+
+/** Reading stops after this many unreadable files. */
+const MAX_PROBLEMS = 20;
+
+/** Throws, with file and line, for what cannot be read. */
+export function readInput(paths: readonly string[], options: InputOptions): Input {
+  if (paths.length === 0) throw new Error('no manifests were named; give files or folders, or - for standard input');
+  const { candidates, overlays } = listFiles(paths);
+  const input = readFiles(candidates, options, overlays);
+  if (input.snapshot.resources.length > 0) return input;
+  throw new Error(
+    `found no Kubernetes object in ${paths.map(nameOf).join(', ')}; a chart or an overlay must be rendered first, with \`helm template\` or \`kustomize build\``,
+  );
+}
+
+/** @param overlays the kustomizations that change what they list */
+export function readFiles(candidates: readonly Candidate[], options: InputOptions, overlays: readonly string[] = []): Input {
+  const { namespace = 'default', ...facts } = options;
+  demand('the namespace', namespace, dnsLabel);
+  demand('the Kubernetes version', facts.kubernetesVersion, kubernetesVersion);
+  demand('fargate', facts.fargate, boolean);
+  for (const kind of facts.inertKinds ?? []) demand('the inert kind', kind, kindWithGroup);
+
+  const repositories = new Repositories();
+  const { files, passedOver, problems } = parseFiles(candidates, repositories);
+  const all = admit(entriesOf(files, namespace));
+  problems.push(...wrongTypes(files, all));
+  if (problems.length > 0) throw problemsError(problems.slice(0, MAX_PROBLEMS));
+
+  const notes = overlays.map(
+    (file) => `${file} changes objects, which are checked as written; check the output of \`kustomize build\` instead`,
+  );
+  if (passedOver.some(({ reason }) => reason === HELM_TEMPLATE)) {
+    notes.push('Helm templates were not rendered; check the output of `helm template` as well');
+  }
+  if (repositories.incomplete) notes.push('only part of a synthesized repository was read, so nothing can be called absent');
+
+  const snapshot = new Snapshot(withoutCopies(all), { ...facts, isPartial: notes.length > 0 });
+  const fragments = passedOver
+    .filter(mayHoldYaml)
+    .map(({ file }) => ({ name: file, objects: partialSecretsIn(file, snapshot.ofKind('Secret')) }));
+  return {
+    snapshot,
+    files: files.length,
+    passedOver,
+    partialSecrets: admit(entriesOf(fragments, namespace)),
+    copies: all.length - snapshot.resources.length,
+    notes,
+  };
+}
+
+function demand(name: string, value: unknown, format: Format): void {
+  const problem = value === undefined ? undefined : format(value);
+  if (problem) throw new Error(`${name} ${show(value)} ${problem}`);
+}
+
+function parseFiles(
+  candidates: readonly Candidate[],
+  repositories: Repositories,
+): { files: ManifestFile[]; passedOver: PassedOver[]; problems: string[] } {
+  const files: ManifestFile[] = [];
+  const passedOver: PassedOver[] = [];
+  const problems: string[] = [];
+  for (const { file, named, reason } of candidates) {
+    if (problems.length === MAX_PROBLEMS) break;
+    if (reason) {
+      passedOver.push({ file, reason });
+      continue;
+    }
+    const place = file === STDIN ? undefined : repositories.place(file);
+    try {
+      files.push({ name: nameOf(file), objects: manifestsIn(readText(file), nameOf(file)), place });
+    } catch (error) {
+      if (error instanceof NotManifests && !named) passedOver.push({ file, reason: error.reason });
+      else problems.push((error as Error).message);
+    }
+  }
+  return { files, passedOver, problems };
+}
+
+function entriesOf(files: readonly ManifestFile[], defaultNamespace: string): Entry[] {
+  return files.flatMap(({ name: file, objects, place }) =>
+    objects.map(({ manifest, line }): Entry => {
+      // Most custom resources are namespaced. Synth has already given a namespace to those that it knew to be.
+      const assumedScope = place || kindOf(manifest).startsWith('Cluster') ? 'Cluster' : 'Namespaced';
+      return { manifest, origin: { file, line }, stage: place?.stage, defaultNamespace, assumedScope };
+    }),
+  );
+}
+
+/** The first field of the wrong type in each file, at its own line. */
+function wrongTypes(files: readonly ManifestFile[], resources: readonly Resource[]): string[] {
+  const misfitting = new Map(resources.filter(hasOpenMisfit).map((resource) => [resource.manifest, resource]));
+  return files.flatMap(({ name, objects }) => {
+    const object = objects.find(({ manifest }) => misfitting.has(manifest));
+    if (!object) return [];
+    const resource = misfitting.get(object.manifest)!;
+    const [misfit] = resource.misfits;
+    const line = object.lineOf?.(misfit.path) ?? object.line;
+    return [`${name}:${line}: ${resource.manifest.kind}: ${fieldOf(resource, misfit)} ${misfit.problem}; ${misfit.remedy}`];
+  });
+}

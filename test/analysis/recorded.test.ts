@@ -1,0 +1,102 @@
+// Holds `explain` and the rules to what real istiod and Envoy did. test/live/mesh.test.ts makes the recording.
+import { explain } from '../../src/analysis/explain';
+import { runRules } from '../../src/checks/rule';
+import { RULES } from '../../src/checks/rules';
+import { kindOf } from '../../src/manifest/kinds';
+import { qualifiedName } from '../../src/manifest/resource';
+import { Snapshot } from '../../src/manifest/snapshot';
+import { defaultStage } from '../../src/manifest/stages';
+import { isClosed } from '../../src/model/connect';
+import { hops } from '../../src/model/hops';
+import { parseAddress } from '../../src/model/request';
+import { allWorkloads } from '../../src/model/workloads';
+import { Exchange, loadRecordings, Outcome, Recording, Request } from '../recordings/mesh';
+import { snapshotOf } from '../snapshot';
+
+const recordings = loadRecordings();
+const wholeCluster = ({ manifests }: Recording) => snapshotOf(manifests, {}, (manifest) => defaultStage(kindOf(manifest)));
+
+const DENIED = 'denied';
+
+/** Where a request really ended: at a container with a path, in a proxy's own answer, or nowhere. */
+function realEnd({ reached, path, status }: Outcome) {
+  if (reached) return `${reached} ${path ?? ''}`.trim();
+  return status !== undefined && status < 400 ? 'answered' : DENIED;
+}
+
+/** The same, for each branch of an explanation. The lab follows no redirect, so a branch ends at its first. */
+function explainedEnds(snapshot: Snapshot, { url, from, method = 'GET', headers = {}, token }: Request) {
+  const caller = allWorkloads(snapshot).find(({ resource }) => qualifiedName(resource) === from);
+  expect(caller === undefined).toBe(from === undefined);
+  const lowerCased = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+  const { branches } = explain(snapshot, { ...parseAddress(url)!, method, headers: lowerCased, token }, caller);
+  return branches.map(({ outcome, steps, decidedBy }) => {
+    const redirect = steps.findIndex(({ layer }) => layer === 'redirect');
+    if (redirect >= 0) return steps.slice(0, redirect).some((step) => step.outcome === 'unknown') ? 'unknown' : 'answered';
+    if (outcome !== 'reached') return outcome;
+    const [, path = '', port] = /^(?:the connection|\S+ (\S+)) arrives at port (\d+)$/.exec(decidedBy.text) ?? [];
+    return port ? `${qualifiedName(decidedBy.by[0])}:${port} ${path}`.trim() : 'answered';
+  });
+}
+
+const distinct = (ends: string[]) => [...new Set(ends)].sort();
+
+const replays = recordings.map((recording) => {
+  const snapshot = wholeCluster(recording);
+  const replay = ({ request, outcomes }: Exchange) => ({
+    request,
+    real: distinct(outcomes.map(realEnd)),
+    explained: distinct(explainedEnds(snapshot, request)),
+  });
+  return { name: recording.name, recording, snapshot, results: () => recording.exchanges.map(replay) };
+});
+
+test.each(replays)('$name: explain gives no wrong answer, container, port or path', ({ results }) => {
+  const answered = results().filter(({ explained }) => !explained.includes('unknown'));
+  expect(answered.filter(({ real, explained }) => real.join() !== explained.join())).toEqual([]);
+});
+
+test('there are over 400 requests, some from random scenarios, and at most 5% are unknown', () => {
+  const all = replays.flatMap(({ results }) => results());
+  const unknown = all.filter(({ explained }) => explained.includes('unknown'));
+  expect(all.length).toBeGreaterThan(400);
+  expect(recordings.filter(({ name }) => name.startsWith('seeded')).flatMap(({ exchanges }) => exchanges).length).toBeGreaterThan(100);
+  expect(unknown.length / all.length).toBeLessThanOrEqual(0.05);
+});
+
+const errorsIn = (snapshot: Snapshot) => runRules(RULES, snapshot).filter(({ status }) => status === 'error');
+
+test.each(replays)('$name: no request from outside got past a gate that the rules call closed', ({ recording, snapshot }) => {
+  const endOf = ({ to }: ReturnType<typeof hops>[number]) => `${qualifiedName(to.workload.resource)}:${to.port}`;
+  const open = hops(snapshot).filter(({ gates }) => !gates.some(isClosed));
+  const fromOutside = recording.exchanges.filter(({ request }) => !request.from).flatMap(({ outcomes }) => outcomes);
+  const reached = distinct(fromOutside.flatMap((outcome) => outcome.reached ?? []));
+  expect(open.map(endOf)).toEqual(expect.arrayContaining(reached));
+});
+
+test.each(replays)('$name: invalid-regex reports exactly the objects that Istio refused', ({ recording, snapshot }) => {
+  const reported = errorsIn(snapshot).filter(({ rule }) => rule.id === 'invalid-regex');
+  expect(distinct(reported.map(({ resource }) => `${resource.manifest.kind} ${qualifiedName(resource)}`))).toEqual(
+    Object.keys(recording.refused).sort(),
+  );
+});
+
+test('the rules call a port closed exactly where the gateway got 503 for it although its route and Service were sound', () => {
+  const aboutTls = replays.filter(({ name }) => /^(destination-rule|peer|excluded-inbound)/.test(name));
+  const verdicts = aboutTls.map(({ name, recording, snapshot }) => {
+    const outcomes = recording.exchanges.filter(({ request }) => !request.from).flatMap((exchange) => exchange.outcomes);
+    return {
+      name,
+      failed: outcomes.some(({ status }) => status === 503),
+      reported: errorsIn(snapshot).some(({ rule }) => rule.id === 'destination-tls'),
+    };
+  });
+  expect(verdicts.filter(({ failed, reported }) => failed !== reported)).toEqual([]);
+  expect(new Set(verdicts.map(({ failed }) => failed))).toEqual(new Set([true, false]));
+});
+
+test("no rule raises an error on what Keelson's constructs wrote", () => {
+  const fromConstructs = replays.filter(({ name }) => /^(readme|routes|jwt|entrypoint|in-mesh)/.test(name));
+  expect(fromConstructs.length).toBeGreaterThan(10);
+  expect(fromConstructs.flatMap(({ name, snapshot }) => errorsIn(snapshot).map(({ rule }) => `${name}: ${rule.id}`))).toEqual([]);
+});
