@@ -89,7 +89,7 @@ export const STRUCTS: Record<string, string> = {
   'k8s.FluxDeliveryOptions': 'path name namespace sourceName',
   'k8s.ForwardingOptions': 'service port serviceRef:k8s.ServiceRef workloadSelector workload canaries:k8s.CanaryOptions[] timeout retries:k8s.RetryOptions',
   'k8s.GatewayOptions': 'releaseName revision namespace serviceType minReplicas maxReplicas trustedProxyHops values',
-  'k8s.GitOpsAppProps': 'delivery kubernetesVersion fargate outdir resolvers allowEmpty previousName',
+  'k8s.GitOpsAppProps': 'delivery kubernetesVersion fargate inertKinds outdir resolvers allowEmpty previousName',
   'k8s.HardenedHelmReleaseProps': 'chart version repository namespace releaseName values valuesFrom:k8s.SecretValues[] credentialsSecretName registryIdentity daemonSet excludeFargate affinityPaths waitTimeout retries driftDetection ignoreDrift:k8s.IgnoredDrift[] skipSchemaValidation stage dependsOn',
   'k8s.HardenedNamespaceProps': 'name podSecurity podSecurityVersion mesh quota:k8s.NamespaceQuota defaultResources:cdk8s-plus-28.ContainerResources defaultDeny dnsCidrs gkeWorkloadIdentity criticalPods labels annotations retain',
   'k8s.IgnoredDrift': 'kind paths name',
