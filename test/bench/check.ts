@@ -3,14 +3,18 @@ import * as fs from 'fs';
 import * as os from 'os';
 import * as path from 'path';
 import { buildSync } from 'esbuild';
+import { platformOf, SHAPE_NAMES } from './shapes';
+import { graph } from '../../src/analysis/graph';
 import { runRules } from '../../src/checks/rule';
 import { RULES } from '../../src/checks/rules';
 import { toYaml } from '../../src/common/yaml';
 import { Snapshot } from '../../src/manifest/snapshot';
 import { readInput } from '../../src/sources/input';
 import { linkedPlatform } from '../cli/linked-platform';
+import { snapshotOf } from '../snapshot';
 
 const SIZES = [5_000, 50_000];
+const APPS = 1_000;
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'keelson-bench-'));
 const program = path.join(folder, 'keelson.js');
 
@@ -43,7 +47,32 @@ function timesOfRules(snapshot: Snapshot) {
   });
 }
 
+/** The least CPU time of three, in milliseconds, for all rules and the graph. Each try has a new snapshot, so nothing is remembered. */
+function timeOfShape(shape: string, apps: number) {
+  const manifests = platformOf(shape, apps);
+  const times = [1, 2, 3].map(() => {
+    const snapshot = snapshotOf(manifests);
+    const start = process.cpuUsage();
+    runRules(RULES, snapshot);
+    graph(snapshot);
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1000;
+  });
+  return Math.min(...times);
+}
+
+/** Four times the applications take four times as long if the checks are linear, and sixteen if they are quadratic. */
+function measureGrowth() {
+  for (const shape of SHAPE_NAMES) {
+    const [small, large] = [APPS, 4 * APPS].map((apps) => timeOfShape(shape, apps));
+    console.log(
+      `${shape}: ${small.toFixed(0)} ms for ${APPS}, ${large.toFixed(0)} ms for ${4 * APPS}, ${(large / small).toFixed(1)} times`,
+    );
+  }
+}
+
 try {
+  measureGrowth();
   const banner = { js: 'process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())));' };
   buildSync({ entryPoints: [path.join(__dirname, '../../src/cli/main.ts')], bundle: true, platform: 'node', outfile: program, banner });
   for (const layout of Object.keys(LAYOUTS)) for (const size of SIZES) measure(layout, size);

@@ -37,6 +37,23 @@ const letShopOut = (port: number) =>
   });
 const tell = (name: string, value: string) =>
   (out.get('Deployment', name).spec.template.spec.containers[0].env = [{ name: 'API_URL', value }]);
+const disableTls = (namespace: string, host: string, more = {}) =>
+  out.add('networking.istio.io/v1', 'DestinationRule', namespace, 'plain', {
+    spec: { host, trafficPolicy: { tls: { mode: 'DISABLE' } }, ...more },
+  });
+const classTargets = (targetType: string) => [
+  out.add(NETWORKING, 'IngressClass', undefined, 'alb', {
+    spec: { controller: 'ingress.k8s.aws/alb', parameters: { apiGroup: 'elbv2.k8s.aws', kind: 'IngressClassParams', name: 'alb' } },
+  }),
+  out.add('elbv2.k8s.aws/v1beta1', 'IngressClassParams', undefined, 'alb', { spec: { targetType } }),
+  ...['api', 'shop'].map((name) => delete ingress(name).metadata.annotations[`${ALB}target-type`]),
+];
+const serviceTargets = (type: string) => (gatewayValues().service.annotations = { [`${ALB}target-type`]: type });
+const tlsBehindAlb = (...hosts: string[]) => [
+  annotate('backend-protocol', 'HTTPS'),
+  (backend().port.number = 443),
+  (gateway().servers = [{ port: { number: 443, name: 'https', protocol: 'HTTPS' }, hosts, tls: { mode: 'SIMPLE' } }]),
+];
 const API_PODS = { selector: { matchLabels: { app: 'api' } } };
 
 test('the untouched example has no finding, and nothing that cannot be judged', () => {
@@ -238,6 +255,35 @@ test.each<[string, string, () => unknown]>([
         spec: { host: 'api', trafficPolicy: { tls: { mode: 'DISABLE' } } },
       }),
   ],
+  ['destination-tls', 'a wildcard turns TLS off', () => disableTls('production', '*.production.svc.cluster.local')],
+  ['destination-tls', 'the root namespace turns TLS off', () => disableTls('istio-system', '*.local')],
+  [
+    'destination-tls',
+    'the port is kept from the sidecar',
+    () => (pod().metadata.annotations = { 'traffic.sidecar.istio.io/excludeInboundPorts': '9090' }),
+  ],
+  ['ingress-target-type', 'the class targets nodes, whatever the Service says', () => [classTargets('instance'), serviceTargets('ip')]],
+  ['gateway-protocol', 'a TLS server needs the name that an ALB does not send', () => tlsBehindAlb('api.example.internal')],
+  [
+    'route-denied',
+    'a policy on the gateway allows nothing',
+    () => out.add(SECURITY, 'AuthorizationPolicy', 'istio-ingress', 'none', { spec: { action: 'DENY', rules: [{}] } }),
+  ],
+  [
+    'route-denied',
+    'the port is TCP, and the policy asks for a method',
+    () => [(service().spec.ports[0].name = 'tcp'), (policy().spec.rules[0].to = [{ operation: { methods: ['GET'] } }])],
+  ],
+  [
+    'invalid-regex',
+    'a route looks ahead',
+    () => routes().http.unshift({ ...routes().http[0], match: [{ uri: { regex: '/(?!admin).*' } }] }),
+  ],
+  [
+    'dead-route',
+    'a prefix is percent-encoded',
+    () => routes().http.unshift({ ...routes().http[0], match: [{ uri: { prefix: '/%7Eu' } }] }),
+  ],
   ['pod-security', 'the namespace becomes restricted', () => (namespaceLabels()['pod-security.kubernetes.io/enforce'] = 'restricted')],
   ['pod-security-sidecar', 'istiod stops using CNI', () => (out.get('HelmRelease', 'istiod').spec.values.cni.enabled = false)],
   ['mutable-image-tag', 'the image loses its tag', () => (pod().spec.containers[0].image = 'example/api')],
@@ -285,6 +331,13 @@ test.each<[string, () => unknown]>([
   ],
   ['a listed caller is let out and in', () => [admitShop(), letShopOut(9090), letShopIn()]],
   ['a caller with the URL is let through', () => [tell('shop', 'http://api'), admitShop(), letShopOut(9090), letShopIn()]],
+  ['a DestinationRule that turns TLS off is not exported to the gateway', () => disableTls('production', 'api', { exportTo: ['.'] })],
+  ['the class targets pods, whatever the Service says', () => [classTargets('ip'), serviceTargets('instance')]],
+  ['a TLS server takes any name', () => tlsBehindAlb('production/*')],
+  [
+    "the destination has no port, and the Service has the gateway's among others",
+    () => [delete destination().port, service().spec.ports.push({ name: 'admin', port: 81, targetPort: 9090 })],
+  ],
   ['a workload has its own URL', () => tell('api', 'http://api')],
   ["a URL outside the cluster starts like a Service's", () => tell('shop', 'http://api.production.example.com')],
   ['the NetworkPolicy has a range of ports', () => Object.assign(admission().ports[0], { port: 9000, endPort: 9100 })],

@@ -38,6 +38,16 @@ test.each([
   expect(decidedBy.objects[0].origin).toMatch(/\.yaml:\d+/);
 });
 
+test('--from follows a call, which the example refuses for want of an egress rule', () => {
+  const call = (url: string) => run(explainCommand, '--from', 'production/shop', url, example.outdir);
+  const { code, text } = call('http://api/orders');
+  expect([code, text.split('\n')[0]]).toEqual([1, 'GET http://api/orders from production/shop']);
+  expect(text).toMatch(/denied: the connection out to port 9090 is refused\n +NetworkPolicy production\/default-deny/);
+  expect(call('tcp://api.production.svc.cluster.local:80').code).toBe(1);
+  expect(() => explainCommand(['--from', 'production/shpo', 'http://api/', example.outdir])).toThrow('write production/shop');
+  expect(() => explainCommand(['--from', 'shop', 'http://api/', example.outdir])).toThrow('names no namespace');
+});
+
 test('an entrypoint with JWT admits only its own tokens, and its open paths', () => {
   const { app, chart, mesh } = meshedApp();
   const service = new kplus.Deployment(chart, 'api', {
@@ -69,6 +79,9 @@ test('an entrypoint with JWT admits only its own tokens, and its open paths', ()
 test.each([
   [['http://a.test'], 'needs a URL and the files'],
   [['a.test', '.'], 'not an http or https URL'],
+  [['tcp://db:5432', '.'], 'needs a caller'],
+  [['tcp://db', '.', '--from', 'a/b'], 'not a host and a port'],
+  [['tcp://db:5432', '.', '--from', 'a/b', '-X', 'POST'], 'has no method'],
   [['http://a.test', '.', '-H', 'x'], 'not a header'],
   [['http://a.test', '.', '--issuer', 'x'], 'both --issuer and --subject'],
   [['http://a.test', '.', '--format', 'xml'], 'use text or json'],

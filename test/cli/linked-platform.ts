@@ -1,9 +1,15 @@
-const object = (apiVersion: string, kind: string, name: string, namespace: string | undefined, rest: object, metadata: object = {}) =>
-  ({ apiVersion, kind, metadata: { name, namespace, ...metadata }, ...rest }) as any;
+export const object = (
+  apiVersion: string,
+  kind: string,
+  name: string,
+  namespace: string | undefined,
+  rest: object,
+  metadata: object = {},
+) => ({ apiVersion, kind, metadata: { name, namespace, ...metadata }, ...rest }) as any;
 
-const GATEWAY_LABELS = { istio: 'ingressgateway' };
+export const GATEWAY_LABELS = { istio: 'ingressgateway' };
 
-function workload(name: string, namespace: string, labels: object, container: string, port: number) {
+export function workload(name: string, namespace: string, labels: object, container: string, port: number) {
   const containers = [
     { name: container, image: `example/${name}:1.4.2`, ports: [{ containerPort: port }], securityContext: { runAsNonRoot: true } },
   ];

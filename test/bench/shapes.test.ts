@@ -1,0 +1,7 @@
+import { platformOf, SHAPE_NAMES } from './shapes';
+import { RULES } from '../../src/checks/rules';
+import { judge } from '../checks/rules/judge';
+
+test.each(SHAPE_NAMES)('the benchmark times a sound platform with %s', (shape) => {
+  expect(judge(RULES, platformOf(shape, 5)).text).toBe('');
+});
