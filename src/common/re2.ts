@@ -29,7 +29,16 @@ export function matchesWhole(pattern: string, text: string): boolean {
   return compiled(pattern).matches(text);
 }
 
-/** Replaces every match. In the replacement, `\1` is the first group and `\0` the whole match. */
+/** Whether the pattern matches anywhere in the text. */
+export function occursIn(pattern: string, text: string): boolean {
+  return compiled(pattern).matcher(text).find();
+}
+
+export function hasNamedGroup(pattern: string): boolean {
+  return Object.keys(compiled(pattern).namedGroups()).length > 0;
+}
+
+/** Replaces every match. In the replacement, `\1` is the first group, `\0` the whole match and `\\` a backslash. */
 export function replaceMatches(pattern: string, text: string, replacement: string): string {
   const matcher = compiled(pattern).matcher(text);
   let result = '';
@@ -39,7 +48,7 @@ export function replaceMatches(pattern: string, text: string, replacement: strin
     if (matcher.end() === copiedUpTo) continue;
     const group = (index: number) => (index <= matcher.groupCount() ? (matcher.group(index) ?? '') : '');
     result += text.slice(copiedUpTo ?? 0, matcher.start());
-    result += replacement.replace(/\\(\d)/g, (_, digit) => group(Number(digit)));
+    result += replacement.replace(/\\([\d\\])/g, (_, escaped) => (escaped === '\\' ? escaped : group(Number(escaped))));
     copiedUpTo = matcher.end();
   }
   return result + text.slice(copiedUpTo ?? 0);

@@ -1,18 +1,11 @@
 import { Field } from './field';
-import { literalNumber, literalScalar, literalText, nonEmptyText } from './literals';
+import { literalNumber, literalScalar, nonEmptyText } from './literals';
 import { aCondition, aField, checkArguments } from './operands';
 import { Members, Stated, Test } from '../checks/guardrail/condition';
-import { parsePattern } from '../checks/guardrail/pattern';
+import { patternProblem } from '../checks/guardrail/portable-pattern';
 import { Format } from '../common/problems';
 
-const portablePattern: Format = (value) => {
-  try {
-    if (!literalText(value)) parsePattern(value);
-    return nonEmptyText(value);
-  } catch (error) {
-    return (error as Error).message;
-  }
-};
+const portablePattern: Format = (value) => nonEmptyText(value) ?? patternProblem(value);
 
 /**
  * Something that must be true of an object.
@@ -78,7 +71,7 @@ export class Condition {
     return Condition.test(field, { is: 'suffix', text: suffix });
   }
 
-  /** The field is a string in which this regular expression occurs. Use `^` and `$` to match all of it. Flags, lookarounds and most escapes are refused. */
+  /** The field is a string in which this regular expression occurs. Use `^` and `$` to match all of it. The syntax is RE2's, without Unicode classes and named groups. */
   public static matches(field: Field, pattern: string): Condition {
     checkArguments('Condition.matches', { field: [field, aField], pattern: [pattern, portablePattern] });
     return Condition.test(field, { is: 'pattern', text: pattern });

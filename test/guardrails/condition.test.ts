@@ -78,33 +78,41 @@ test('a pattern that would backtrack for ever is answered', () => {
 });
 
 test.each([
-  '(?i)a',
-  '(?=a)',
-  '(?<n>a)',
-  '(a)\\1',
-  '\\s',
-  '\\b',
-  '\\p{L}',
-  '\\u0041',
-  '[[:alpha:]]',
-  '[]',
-  '[^]',
-  '[b-a]',
-  '[\\d-z]',
-  'a**',
-  'a+?',
-  '^*',
-  'a{,2}',
-  'a{2,1}',
-  'a{1001}',
-  '(a{40}){40}',
-  '(a',
-  'a)',
-  '[a',
-  'a\\',
-  '\ud800',
-  '',
-])('refuses the pattern %j', (source) => expect(() => C.matches(x, source)).toThrow('[Condition.matches] pattern'));
+  ['(?i)^ab$', 'aB', 'ac'],
+  ['^a\\sb', 'a b', 'a\u00a0b'],
+  ['\\bb', 'a b', 'ab'],
+  ['^[[:alpha:]]+?$', 'ab', 'é'],
+  ['(?m)^b$', 'a\nb', 'ab'],
+  ['\\Q\\p(?i)\\E', '\\p(?i)', 'p'],
+  ['\\\\p', '\\p', 'p'],
+  ['^[(?i)é]$', 'é', 'I'],
+  ['^[(?<n>]$', '<', 'a'],
+])('the pattern %j matches %j and not %j', (source, good, bad) => {
+  expect([good, bad].map((value) => passes(C.matches(x, source), { x: value }))).toEqual([true, false]);
+});
+
+test.each([
+  ...['(?=a)', '(?<=a)b', '(a)\\1', '\\u0041', '\\C', '[]', '[^]', 'a**', '(a', 'a)', '[a', 'a\\'].map((source) => [
+    source,
+    'write a backslash',
+  ]),
+  ...['a{2,1}', 'a{1001}', '(a{40}){40}'].map((source) => [source, 'put the smaller count first']),
+  ...['a(?i)b', '(?i:a)|A', '(?i)a(?-i)b', '(?i-i)a'].map((source) => [source, 'put (?i) at the very start']),
+  ['[b-a]', 'put the lower character first'],
+  ['(?<n>a)', 'use (...)'],
+  ['(?P<n>a)', 'use (...)'],
+  ['\\p{L}', 'list the characters'],
+  ['[\\PL]', 'list the characters'],
+  ['\\x{D83D}', 'write the character itself'],
+  ['\\633', 'write the character itself'],
+  ['(?i)é', 'list both cases'],
+  ['a'.repeat(1001), 'use at most 1000'],
+  ['\ud800', 'use whole characters'],
+  ['', 'give at least one character'],
+])('refuses the pattern %j, and says: %s', (source, remedy) => {
+  expect(() => C.matches(x, source)).toThrow('[Condition.matches] pattern');
+  expect(() => C.matches(x, source)).toThrow(remedy);
+});
 
 test.each<[string, () => unknown]>([
   ['is not a Field', () => C.present('spec.x' as any)],

@@ -1,8 +1,11 @@
 import { Chart } from 'cdk8s';
 import * as fc from 'fast-check';
+import { patternProblem } from '../../src/checks/guardrail/portable-pattern';
+import { occursIn } from '../../src/common/re2';
 import { Action, Condition, Field, Guardrail, GuardrailProps } from '../../src/guardrails';
 import { regularPlural } from '../../src/guardrails/guardrail-checks';
 import { condition, spec } from '../guardrails/arbitraries';
+import { anyPattern, patternSubject } from '../guardrails/pattern-arbitraries';
 import { QUOTING_CASES } from '../guardrails/quoting-cases';
 import { synth, testApp } from '../helpers';
 import { CRDS, describeLive, useCluster, useScratch } from '../lab';
@@ -92,6 +95,41 @@ describeLive('guardrails', [...JUDGE, 'kube-controller-manager', CRDS.constraint
     const complete = quoting.filter(([, rego]) => !rego.endsWith(', ...)'));
     for (const [cel, rego] of complete) expect(valuesIn(cel)).toEqual(valuesIn(rego));
     expect(complete.filter(([cel]) => cel.includes('(found ')).length).toBeGreaterThan(300);
+  }, 300_000);
+
+  test('they agree on patterns from all of the accepted syntax', async () => {
+    const [groups, patternsEach] = [10, 15];
+    const accepted = anyPattern.filter((source) => patternProblem(source) === undefined);
+    const patterns = fc.sample(accepted, { seed: 10, numRuns: groups * patternsEach, unbiased: true });
+    const texts = fc.sample(patternSubject, { seed: 11, numRuns: 40, unbiased: true });
+    // Each rule demands the answers that synth gives, so one object puts all the texts to it.
+    const answersOf = (source: string) => [true, false].map((answer) => texts.filter((text) => occursIn(source, text) === answer));
+    const demand = (source: string, index: number) => {
+      const matches = Condition.matches(Field.element(), source);
+      return Condition.allOf([
+        Condition.every(Field.path(`spec.p${index}.matching`), matches),
+        Condition.every(Field.path(`spec.p${index}.other`), Condition.negate(matches)),
+      ]);
+    };
+    const specs: Record<string, object>[] = Array.from({ length: groups }, () => ({}));
+    patterns.forEach((source, index) => {
+      const [matching, other] = answersOf(source);
+      specs[index % groups][`p${index}`] = { matching, other };
+    });
+    const verdicts = await judge(
+      cluster,
+      (chart) =>
+        patterns.forEach((source, index) =>
+          guard(chart, `pattern-${index}`, { condition: demand(source, index), namespaces: [`group-${index % groups}`] }),
+        ),
+      [...specs.map((body, index) => widget('a', `group-${index}`, { spec: body })), widget('empty', 'group-0')],
+    );
+
+    expect(verdicts.pop()!.apiServer).toHaveLength(patternsEach);
+    const disputed = verdicts.flatMap((verdict) => Object.values(verdict).flat());
+    expect(disputed.map((name) => patterns[Number(name.replace('pattern-', ''))])).toEqual([]);
+    const telling = patterns.filter((source) => answersOf(source).every((some) => some.length > 0));
+    expect(telling.length).toBeGreaterThan(patterns.length / 3);
   }, 300_000);
 
   test('they quote the same offending values, and no secret', async () => {

@@ -1,8 +1,7 @@
 import { Check, isKindTest, Members, Path, preconditionsOf, Scalar, Test, typeHolding, typesFor } from './condition';
-import { matcherOf } from './matcher';
-import { parsePattern } from './pattern';
 import { ANY_KEY, ANY_VALUE, placeBelow, Step } from './quoting';
 import { Data, isPlainObject, valueAt } from '../../common/objects';
+import { occursIn } from '../../common/re2';
 
 /** A value, how a message names its place, and the keys that lead to it. */
 export interface Located {
@@ -82,8 +81,6 @@ function membersOf(members: Members, { value: holder, place, steps }: Located): 
   });
 }
 
-const matchers = new WeakMap<Test, (text: string) => boolean>();
-
 function answer(test: Test, value: any): boolean {
   switch (test.is) {
     case 'oneOf':
@@ -97,7 +94,6 @@ function answer(test: Test, value: any): boolean {
     case 'empty':
       return (isPlainObject(value) ? presentKeys(value) : value).length === 0;
     case 'pattern':
-      if (!matchers.has(test)) matchers.set(test, matcherOf(parsePattern(test.text)));
-      return matchers.get(test)!(value);
+      return occursIn(test.text, value);
   }
 }

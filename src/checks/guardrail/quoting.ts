@@ -1,6 +1,5 @@
 // Which offending values a denial may quote, and how. Denials end up in CI logs, events and audit logs.
-import { matcherOf } from './matcher';
-import { parsePattern } from './pattern';
+import { occursIn } from '../../common/re2';
 
 /** Among the keys that lead to a value, these stand for the entry of a map whose key the rule does not name, and for that key. */
 export const ANY_VALUE = Symbol('any value');
@@ -53,7 +52,6 @@ function wordsOf(key: string): string {
     .toLowerCase();
 }
 
-const mayEmbedSecret = matcherOf(parsePattern(MAY_EMBED_SECRET));
 const excerpt = new RegExp(EXCERPT, 'u');
 
 /** A value as a denial shows it, or nothing if it must not. Lists and maps are never shown. CEL and Rego have their own copy of this. */
@@ -61,7 +59,7 @@ export function quote(value: unknown, steps: readonly Step[]): string | undefine
   if (typeof value === 'boolean') return String(value);
   if (mayBeSecret(steps)) return undefined;
   if (typeof value === 'number') return String(value);
-  if (typeof value !== 'string' || mayEmbedSecret(value)) return undefined;
+  if (typeof value !== 'string' || occursIn(MAY_EMBED_SECRET, value)) return undefined;
   const [start] = excerpt.exec(value)!;
   return JSON.stringify(start) + (start === value ? '' : '...');
 }
