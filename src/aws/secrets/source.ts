@@ -9,7 +9,8 @@ import { orToken } from '../core/props';
 
 /** How a rule recognises a secret's events. */
 export interface EventMatch {
-  readonly by: 'byArn' | 'byName';
+  /** `byGuessedName` is for the second reading of an ARN that could be partial. */
+  readonly by: 'byArn' | 'byName' | 'byGuessedName';
   readonly id: string;
 }
 
@@ -17,8 +18,10 @@ export interface EventMatch {
 export interface SecretSource {
   /** For calls. */
   readonly id: string;
-  /** For policies. One ends in `-??????` if the suffix is unknown. */
-  readonly arnPatterns: string[];
+  /** For policies. It ends in `-??????` if the suffix is unknown. */
+  readonly arnPattern: string;
+  /** Whether what was given as a full ARN could be a partial one. */
+  readonly mayBePartial?: boolean;
   /** It is empty if the secret's events do not reach this stack's account and region. */
   readonly events: EventMatch[];
   readonly key?: kms.IKey;
@@ -42,20 +45,17 @@ function isLocal(scope: Construct, { account, region }: { account?: string; regi
   return !differs(account, stack.account) && !differs(region, stack.region);
 }
 
-function withAnySuffix(partialArn: string): string {
+export function withAnySuffix(partialArn: string): string {
   return `${partialArn}-??????`;
 }
 
 export function sourceFromArn(scope: Construct, secretArn: string): SecretSource {
   const local =
     Token.isUnresolved(secretArn) || !secretArn.startsWith('arn:') || isLocal(scope, Arn.split(secretArn, ArnFormat.COLON_RESOURCE_NAME));
-  const arnPatterns = [secretArn];
+  const isAmbiguous = mayBePartial(secretArn);
   const events: EventMatch[] = [{ by: 'byArn', id: secretArn }];
-  if (mayBePartial(secretArn)) {
-    arnPatterns.push(withAnySuffix(secretArn));
-    events.push({ by: 'byName', id: nameInPartialArn(secretArn)! });
-  }
-  return { id: secretArn, arnPatterns, events: local ? events : [] };
+  if (isAmbiguous) events.push({ by: 'byGuessedName', id: nameInPartialArn(secretArn)! });
+  return { id: secretArn, arnPattern: secretArn, mayBePartial: isAmbiguous, events: local ? events : [] };
 }
 
 export function sourceFromSecret(scope: Construct, secret: secretsmanager.ISecret): SecretSource {
@@ -63,13 +63,13 @@ export function sourceFromSecret(scope: Construct, secret: secretsmanager.ISecre
   const { secretFullArn, secretArn, encryptionKey: key } = secret;
   // Seen from another environment, even a secret of this app has an ARN that is made from its name.
   if (secretFullArn && (local || !Resource.isOwnedResource(secret))) {
-    return { id: secretFullArn, arnPatterns: [secretFullArn], events: local ? [{ by: 'byArn', id: secretFullArn }] : [], key };
+    return { id: secretFullArn, arnPattern: secretFullArn, events: local ? [{ by: 'byArn', id: secretFullArn }] : [], key };
   }
 
-  const arnPatterns = [withAnySuffix(secretArn)];
-  if (!local) return { id: secretArn, arnPatterns, events: [], key };
+  const arnPattern = withAnySuffix(secretArn);
+  if (!local) return { id: secretArn, arnPattern, events: [], key };
   // Secrets Manager misreads a partial ARN whose name ends in "-" and six characters, so the name is used where it can be.
   // The CDK misreads it too: its `secretName` for `prod/api-secret` is `prod/api`.
   const name = nameInPartialArn(secretArn) ?? secret.secretName;
-  return { id: name, arnPatterns, events: [{ by: 'byName', id: name }], key };
+  return { id: name, arnPattern, events: [{ by: 'byName', id: name }], key };
 }

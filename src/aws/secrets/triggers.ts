@@ -18,7 +18,7 @@ function labelPattern(match: Match, ids: readonly string[]): object {
     source: ['aws.secretsmanager'],
     'detail-type': ['Secret Label Updated'],
     ...(match === 'byArn' && { resources: unique }),
-    detail: { labelUpdated: ['AWSCURRENT'], ...(match === 'byName' && { name: unique }) },
+    detail: { labelUpdated: ['AWSCURRENT'], ...(match !== 'byArn' && { name: unique }) },
   };
 }
 
@@ -26,7 +26,11 @@ function labelPattern(match: Match, ids: readonly string[]): object {
 export class Triggers extends Construct {
   /** The scheduled rules. */
   public readonly schedules: events.CfnRule[] = [];
-  private readonly labelRules: Record<Match, Batches<string>> = { byArn: this.batches('byArn'), byName: this.batches('byName') };
+  private readonly labelRules: Record<Match, Batches<string>> = {
+    byArn: this.batches('byArn'),
+    byName: this.batches('byName'),
+    byGuessedName: this.batches('byGuessedName'),
+  };
 
   constructor(
     scope: Construct,
@@ -37,9 +41,9 @@ export class Triggers extends Construct {
     super(scope, id);
     this.node.addValidation({
       validate: () =>
-        this.node.children.length > MAX_RULES
+        this.ruleScopes().length > MAX_RULES
           ? [
-              `the secrets need ${this.node.children.length} rules, and a function can admit ${MAX_RULES}; use fewer different values of resyncInterval`,
+              `the secrets need ${this.ruleScopes().length} rules, and a function can admit ${MAX_RULES}; use fewer different values of resyncInterval`,
             ]
           : [],
     });
@@ -47,7 +51,9 @@ export class Triggers extends Construct {
 
   /** Returns the rules that announce the source's new versions. */
   public follow(source: SecretSource): Construct[] {
-    return source.events.map(({ by, id }) => this.labelRules[by].add(id));
+    const rules = source.events.map(({ by, id }) => this.labelRules[by].add(id));
+    this.makeRoom();
+    return rules;
   }
 
   public schedule(resyncMinutes: number): void {
@@ -57,6 +63,20 @@ export class Triggers extends Construct {
     const input = Lazy.uncachedString({ produce: () => JSON.stringify(event()) });
     const scheduleExpression = events.Schedule.rate(Duration.minutes(resyncMinutes)).expressionString;
     this.schedules.push(this.addRule(id, { scheduleExpression }, input));
+    this.makeRoom();
+  }
+
+  private ruleScopes(): Construct[] {
+    return this.node.children.filter((scope) => scope.node.children.length > 0);
+  }
+
+  /** Rules for guessed names give way to those that are surely needed. Their scopes stay, since resources depend on them. */
+  private makeRoom(): void {
+    const guesses = this.ruleScopes().filter((scope) => scope.node.id.startsWith('byGuessedName'));
+    while (this.ruleScopes().length > MAX_RULES && guesses.length > 0) {
+      const { node } = guesses.pop()!;
+      for (const child of node.children) node.tryRemoveChild(child.node.id);
+    }
   }
 
   private batches(match: Match): Batches<string> {

@@ -245,6 +245,44 @@ describe('a hundred secrets', () => {
     expect(statements(stack, 'secretsmanager:GetSecretValue').flatMap(({ Resource }) => Resource)).toHaveLength(200);
   });
 
+  describe('with long ARNs that could be partial', () => {
+    const arnsOfLength = (length: number) =>
+      Array.from({ length: 100 }, (_, index) => `${withoutSuffix(`${index}/`).padEnd(length - '-secret'.length, 'x')}-secret`);
+    const stackOf = (arns: string[], intervals = 1) => {
+      const stack = newStack();
+      arns.forEach((arn, index) =>
+        add(stack, { secretsManagerArn: arn, resyncInterval: Duration.minutes(60 + (index % intervals)) }, `creds-${index}`),
+      );
+      return stack;
+    };
+    const granted = (stack: Stack) => statements(stack, 'secretsmanager:GetSecretValue').flatMap(({ Resource }) => Resource);
+    // The most that fits when each ARN is granted once, as it is.
+    const LONGEST = 239;
+
+    test('get one pattern each where two do not fit', () => {
+      const arns = arnsOfLength(LONGEST - 1);
+      expect(granted(stackOf(arns))).toEqual(arns.map((arn) => `${arn}*`));
+    });
+
+    test('fit wherever full ARNs do, and no further', () => {
+      const arns = arnsOfLength(LONGEST);
+      expect(granted(stackOf(arns))).toEqual(arns);
+      expect(() => Template.fromStack(stackOf(arnsOfLength(LONGEST + 1)))).toThrow('fill 10 IAM policies');
+    });
+
+    test('give up rules for their names before a schedule is refused', () => {
+      const arns = arnsOfLength(LONGEST);
+      const stack = stackOf(arns, 25);
+      const { Resources } = Template.fromStack(stack).toJSON();
+      const rules = all(stack, 'AWS::Events::Rule');
+      expect(rules).toHaveLength(40);
+      expect(rules.flatMap(({ EventPattern }) => EventPattern?.resources ?? [])).toEqual(arns);
+      expect(rules.filter(({ ScheduleExpression }) => ScheduleExpression)).toHaveLength(25);
+      const awaited = Object.values<any>(Resources).flatMap(({ DependsOn }) => DependsOn ?? []);
+      expect(awaited.filter((id) => !Resources[id])).toEqual([]);
+    });
+  });
+
   test('with very long names are refused rather than deployed over the limit', () => {
     const stack = newStack();
     for (let index = 0; index < 100; index++) add(stack, { secretsManagerArn: arnOf(`${index}${'x'.repeat(500)}`) }, `creds-${index}`);
