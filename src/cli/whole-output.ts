@@ -5,6 +5,7 @@ import { endsIn, identityOf } from '../common/output/identity';
 import { isObjectFile, manifestIn, Output } from '../common/output/output';
 import { readStored } from '../common/output/stored';
 import { workFoldersIn } from '../common/output/work-folder';
+import { readVerbatim } from '../common/text-file';
 import { STAGES } from '../manifest/stages';
 
 const KUSTOMIZATIONS = ['kustomization.yaml', ...STAGES.map((stage) => `${stage}/kustomization.yaml`)];
@@ -19,7 +20,7 @@ export function readWholeOutput(folder: string): Output {
   const files = new Map<string, string>();
   for (const file of ledger.files) {
     if (!fs.existsSync(path.join(folder, file))) throw damaged(file, 'is missing');
-    const text = fs.readFileSync(path.join(folder, file), 'utf8');
+    const text = readVerbatim(path.join(folder, file));
     if (file.endsWith('.yaml') && !isComplete(text)) throw damaged(file, 'is empty or damaged');
     files.set(file, text);
   }

@@ -2,6 +2,7 @@ import * as fs from 'fs';
 import * as path from 'path';
 import { show } from './problems';
 import { isPortablePath } from './repository-path';
+import { readVerbatim } from './text-file';
 
 /** It has no extension, so that no GitOps tool takes it for a manifest. */
 export const LEDGER_FILE = '.keelson-files';
@@ -24,8 +25,7 @@ export function formatLedger(ledger: Ledger): string {
 export function readLedger(folder: string): Ledger | undefined {
   const file = path.join(folder, LEDGER_FILE);
   if (!fs.existsSync(file)) return undefined;
-  const lines = fs
-    .readFileSync(file, 'utf8')
+  const lines = readVerbatim(file)
     .split('\n')
     .map((line) => line.trim());
   const header = (name: string) => lines.find((line) => line.startsWith(`# ${name}: `))?.slice(name.length + 4);

@@ -1,3 +1,4 @@
+// The one place where the bytes of a file or of a program's output become text.
 import * as fs from 'fs';
 import { YAML_LIMITS } from './yaml-reader';
 
@@ -16,6 +17,16 @@ export function readText(file: string): string {
   } finally {
     if (file !== STDIN) fs.closeSync(descriptor);
   }
+}
+
+/** UTF-8 that a program wrote, with nothing normalized. It never throws: a stray byte becomes U+FFFD. */
+export function verbatimText(bytes: Buffer): string {
+  return bytes.toString('utf8');
+}
+
+/** For a file that Keelson wrote, or that is compared with what it would write. */
+export function readVerbatim(file: string): string {
+  return verbatimText(fs.readFileSync(file));
 }
 
 const chunk = Buffer.allocUnsafe(2 ** 16);
@@ -46,9 +57,11 @@ function readChunk(descriptor: number): number {
   }
 }
 
+/** YAML allows UTF-16, which Windows PowerShell writes. A byte order mark gives it away, or else the zero byte of the first character. */
 function encodingOf([first, second]: Buffer): string {
   if ((first === 0xff && second === 0xfe) || (first > 0 && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || (first === 0 && second > 0) ? 'utf-16be' : 'utf-8';
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0)) return 'utf-16be';
+  return 'utf-8';
 }
 
 function decode(bytes: Buffer, name: string): string {

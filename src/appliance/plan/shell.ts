@@ -1,6 +1,6 @@
-import * as fs from 'fs';
 import * as path from 'path';
 import { PACKAGE_ROOT } from '../../aws/core/bundled-function';
+import { readText } from '../../common/text-file';
 
 /** Where the scripts of scripts/appliance/ lie on an instance. */
 export const SCRIPT_FOLDER = '/usr/local/lib/keelson';
@@ -16,7 +16,7 @@ export function command(...words: (string | number)[]): string {
 
 /** A script of scripts/appliance/, without the comments and blank lines that would use up user data. */
 export function shippedScript(name: string): string {
-  const lines = fs.readFileSync(path.join(PACKAGE_ROOT, 'scripts', 'appliance', name), 'utf8').split(/\r?\n/);
+  const lines = readText(path.join(PACKAGE_ROOT, 'scripts', 'appliance', name)).split('\n');
   return lines
     .filter((line) => !/^\s*($|#(?!!| shellcheck ))/.test(line))
     .map((line) => `${line}\n`)

@@ -1,5 +1,6 @@
 import * as fs from 'fs';
 import * as path from 'path';
+import { readVerbatim } from '../text-file';
 
 /** Reads below one folder. It never follows a link, which could lead out of the folder. */
 export class Disk {
@@ -25,7 +26,7 @@ export class Disk {
 
   /** The text of a plain file. Git may check files out with Windows line ends, which do not count as a change. */
   public read(file: string): string | undefined {
-    return this.entry(file)?.isFile() ? fs.readFileSync(this.locate(file), 'utf8').replaceAll('\r\n', '\n') : undefined;
+    return this.entry(file)?.isFile() ? readVerbatim(this.locate(file)).replaceAll('\r\n', '\n') : undefined;
   }
 
   /** Every plain file below a folder. */
