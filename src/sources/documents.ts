@@ -1,6 +1,8 @@
 import { dropServerFields } from './dumps';
+import { intendedKind } from './mistyped-kind';
 import { Positions } from './positions';
 import { Data, isPlainObject } from '../common/objects';
+import { show } from '../common/problems';
 import { parse, YamlDocument, YamlError } from '../common/yaml-reader';
 import { kindOf, knownScope } from '../manifest/kinds';
 import { FieldPath } from '../manifest/shapes/shape';
@@ -65,6 +67,9 @@ export function manifestsIn(content: string, file: string): Located[] {
     }
     if (configuresTool(value)) return;
     if (String(value.metadata?.name).includes('{{')) throw new NotManifests(file, HELM_TEMPLATE, RENDER_IT);
+
+    const intended = intendedKind(value);
+    if (intended) throw new YamlError(file, lineOf('kind'), `there is no kind ${show(value.kind)}; write ${intended}`);
 
     // The model knows a kind by today's group. Istio's versions share one group and one schema, so they need nothing.
     if (value.apiVersion === 'extensions/v1beta1') value.apiVersion = MOVED_FROM_EXTENSIONS.get(value.kind) ?? value.apiVersion;

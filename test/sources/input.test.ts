@@ -43,6 +43,10 @@ test.each(
   expect(ingressBackends(snapshot)).toMatchObject([{ serviceKey: 'shop/web', portName: 81 }]);
 });
 
+test('another group may spell a well-known kind in its own way', () => {
+  expect(read('apiVersion: example.com/v1\nkind: SERVICE\nmetadata: {name: a}\n')).toMatchObject([{ kind: 'SERVICE.example.com' }]);
+});
+
 test('older Istio versions are judged like the newest', () => {
   const broken = streamOf(linkedPlatform(10)).replace('subset: stable', 'subset: canary');
   const problems = (text: string) => reportOn(fileOf(text)).findings.map(({ id, line }: any) => `${id} ${line}`);
@@ -91,6 +95,9 @@ test.each([
     'apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec:\n  ports:\n  - port: 80\n  - port: "81"\n',
     /in\.yaml:7: Service: spec\.ports\[1\]\.port is text, not a whole number/,
   ],
+  ['apiVersion: v1\nkind: SERVICE\nmetadata: {name: a}\n', /in\.yaml:2: there is no kind "SERVICE"; write Service/],
+  ['apiVersion: v1\nkind: Ｓｅｒｖｉｃｅ\nmetadata: {name: a}\n', /in\.yaml:2: there is no kind .*; write Service/],
+  ['apiVersion: apps/v1\nkind: Deployment.\nmetadata: {name: a}\n', /in\.yaml:2: there is no kind "Deployment\."; write Deployment/],
   [`// web\n${JSON.stringify(SERVICE)}`, /in\.yaml:1: JSON has no comments/],
   [`\`\`\`yaml\n${TEXT}\`\`\`\n`, /in\.yaml:1: a Markdown fence/],
   [TEXT.replace(': ', ':\u00a0'), /in\.yaml:2: a no-break space/],

@@ -1,0 +1,25 @@
+import { Data } from '../common/objects';
+import { groupOf, kindOf } from '../manifest/kinds';
+import { ADD_ON_SPECS } from '../manifest/shapes/add-ons';
+import { ISTIO_SPECS } from '../manifest/shapes/istio';
+import { KUBERNETES_SPECS, SPECLESS } from '../manifest/shapes/kubernetes';
+
+/** Only case, punctuation and the width of letters are dropped: a kind that differs by a letter may be a real one. */
+function looseKey(kind: string, group: string): string {
+  const letters = kind.normalize('NFKC').replace(/[\s\p{P}]/gu, '');
+  return `${letters.toLowerCase()}.${group}`;
+}
+
+const JUDGED_KINDS = new Map(
+  Object.keys({ ...KUBERNETES_SPECS, ...SPECLESS, ...ISTIO_SPECS, ...ADD_ON_SPECS }).map((qualified) => {
+    const [kind] = qualified.split('.');
+    return [looseKey(kind, groupOf(qualified)), kind];
+  }),
+);
+
+/** The kind that was meant by one such as `service`, which the API server refuses and no rule would look at. */
+export function intendedKind({ apiVersion, kind }: Data): string | undefined {
+  const group = groupOf(kindOf({ apiVersion }));
+  const known = JUDGED_KINDS.get(looseKey(kind, group));
+  return known === kind ? undefined : known;
+}
