@@ -3,7 +3,7 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import { IConstruct } from 'constructs';
 import { documentsOf } from './enforcement';
 import { Needs } from './needs';
-import { rendered } from './template';
+import { rendered } from '../aws/core/stack-graph';
 import { warn } from '../aws/core/warn';
 import { Data, firstDifference } from '../common/objects';
 

@@ -4,7 +4,8 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import { IConstruct } from 'constructs';
 import { rulesOf } from './network/security-groups';
 import { imageProblem, managedPolicyProblem, userDataProblems, wildcardProblems, worldProblem } from './rules';
-import { cfnOf, logicalIdOf, referencesIn, rendered, resourcesOf } from './template';
+import { cfnOf, logicalIdOf, referencesIn, resourcesOf } from './template';
+import { rendered } from '../aws/core/stack-graph';
 import { Data } from '../common/objects';
 
 /** Holds the final template to the rules, so that no later grant, rule or override gets round them. */

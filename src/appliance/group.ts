@@ -19,9 +19,10 @@ import { addMachine, deviceKeys } from './machine';
 import { groupArn, uniqueName } from './names';
 import { knownSubnets } from './placement';
 import { GroupContext } from './plan/module';
-import { cfnOf, logicalIdOf, referencesIn, rendered, resourcesOf } from './template';
+import { cfnOf, logicalIdOf, referencesIn, resourcesOf } from './template';
 import { admitAutoScaling } from './volume-keys';
 import { checkOptionSpelling, checkSpelling } from '../aws/core/props';
+import { rendered } from '../aws/core/stack-graph';
 import { warn } from '../aws/core/warn';
 import { Problems } from '../common/problems';
 

@@ -2,7 +2,8 @@ import { createHash } from 'crypto';
 import { ArnFormat, Names, Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
-import { cfnOf, mappingsOf, rendered } from './template';
+import { cfnOf, mappingsOf } from './template';
+import { rendered } from '../aws/core/stack-graph';
 
 /** A name that no other appliance in the account and region has. It is a physical id, so it must never change. */
 export function uniqueName(appliance: Construct, maxLength: number = 200): string {

@@ -1,16 +1,7 @@
-import { CfnElement, CfnMapping, CfnResource, Stack } from 'aws-cdk-lib';
+import { CfnMapping, CfnResource, Stack } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
+import { fragmentOf } from '../aws/core/stack-graph';
 import { Data, isPlainObject } from '../common/objects';
-
-/** An element's share of the template, with every override applied. The CDK has no public way to ask. */
-function fragmentOf(element: CfnElement): Data {
-  return element.stack.resolve((element as unknown as { _toCloudFormation(): unknown })._toCloudFormation());
-}
-
-/** A resource as the template will have it. */
-export function rendered(resource: CfnResource): Data {
-  return { Properties: {}, ...(Object.values(fragmentOf(resource).Resources ?? {})[0] as Data) };
-}
 
 /** The mappings in which a piece of the stack's template looks something up. */
 export function mappingsOf(stack: Stack, value: Data): Data[] {

@@ -2,8 +2,9 @@ import { Stack } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { Deployed, Part } from './deployed';
 import { isSame } from './merge';
+import { rendered } from '../../aws/core/stack-graph';
 import { show } from '../../common/problems';
-import { logicalIdOf, referencesIn, rendered, resourcesOf } from '../template';
+import { logicalIdOf, referencesIn, resourcesOf } from '../template';
 
 /**
  * Gives rules, scaling policies and alarms their deployed logical ids back, and says which ones the program has lost.

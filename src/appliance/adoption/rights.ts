@@ -2,10 +2,11 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import { IConstruct } from 'constructs';
 import { Deployed, Part } from './deployed';
 import { isSame } from './merge';
+import { rendered } from '../../aws/core/stack-graph';
 import { warn } from '../../aws/core/warn';
 import { Data } from '../../common/objects';
 import { documentsOf } from '../enforcement';
-import { cfnOf, rendered } from '../template';
+import { cfnOf } from '../template';
 
 /** Each action on each resource that the documents allow. */
 function rightsIn(documents: (Data | undefined)[]): Data[] {

@@ -2,12 +2,13 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { IConstruct } from 'constructs';
 import { definitionOf, groupIdsIn, NO_TRAFFIC, Rule, rulesOf } from './security-groups';
+import { rendered } from '../../aws/core/stack-graph';
 import { warn } from '../../aws/core/warn';
 import { cidr, cidrsCover } from '../../common/cidr';
 import { Data } from '../../common/objects';
 import { Destination } from '../needs';
 import { isWorld } from '../rules';
-import { cfnOf, rendered } from '../template';
+import { cfnOf } from '../template';
 
 const PRIVATE_RANGES = ['10.0.0.0/8', '100.64.0.0/10', '172.16.0.0/12', '192.168.0.0/16'];
 const PROTOCOL_NAMES: Record<string, string> = { 6: 'tcp', 17: 'udp' };

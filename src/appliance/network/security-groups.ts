@@ -1,9 +1,10 @@
 import { CfnResource, Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { IConstruct } from 'constructs';
+import { rendered } from '../../aws/core/stack-graph';
 import { warn } from '../../aws/core/warn';
 import { Data } from '../../common/objects';
-import { referencesIn, rendered } from '../template';
+import { referencesIn } from '../template';
 
 /** The range in the CDK's stand-in for a security group that has no egress rule. */
 export const NO_TRAFFIC = '255.255.255.255/32';

@@ -1,10 +1,14 @@
-import { CfnResource, Stack } from 'aws-cdk-lib';
+import { CfnElement, CfnResource, Stack } from 'aws-cdk-lib';
 import { Data } from '../../common/objects';
 
-/** A resource as the template will have it, with every override applied. The CDK has no public way to ask. */
+/** An element's share of the template, with every override applied. The CDK has no public way to ask. */
+export function fragmentOf(element: CfnElement): Data {
+  return element.stack.resolve((element as unknown as { _toCloudFormation(): unknown })._toCloudFormation());
+}
+
+/** A resource as the template will have it. */
 export function rendered(resource: CfnResource): Data {
-  const { Resources } = Stack.of(resource).resolve((resource as unknown as { _toCloudFormation(): unknown })._toCloudFormation());
-  return { Properties: {}, ...(Object.values(Resources ?? {})[0] as Data) };
+  return { Properties: {}, ...(Object.values(fragmentOf(resource).Resources ?? {})[0] as Data) };
 }
 
 /**
