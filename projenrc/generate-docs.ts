@@ -1,7 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { RULES } from '../src/checks/rules';
-import { AWS_WARNINGS, CDK8S_WARNINGS } from '../src/common/warnings';
+import { CATALOGUE, CatalogueEntry } from '../src/checks/catalogue';
 import { ALB_CONTROLLER, hasBrokenGatewaySchema, ISTIO, ISTIO_KUBERNETES_RANGES } from '../src/k8s/helm/compatibility';
 
 /** The pages that are written from the source, by their path in the repository. */
@@ -61,26 +60,29 @@ ${table(['Istio', 'Kubernetes'], ranges)}
 `;
 }
 
+function checkRows(source: CatalogueEntry['source']): string[][] {
+  return CATALOGUE.filter((entry) => entry.source === source).map(({ id, severity, fatal, summary, consequence }) => {
+    const cells = [`\`${id}\``, fatal ? 'fatal' : severity, summary];
+    return consequence ? [...cells, consequence] : cells;
+  });
+}
+
 function checksPage(): string {
-  const rules = RULES.map(({ id, severity, fatal, summary, consequence }) => [
-    `\`${id}\``,
-    fatal ? 'fatal' : severity,
-    summary,
-    consequence,
-  ]);
-  const warnings = (texts: object, prefix = '') => Object.entries(texts).map(([id, text]) => [`\`${prefix}${id}\``, text]);
-  return `<!-- Written from src/checks/rules and src/common/warnings.ts by \`npm run docgen\`. Do not edit. -->
+  return `<!-- Written from src/checks/catalogue.ts by \`npm run docgen\`. Do not edit. -->
 
 # Checks
 
 A construct refuses bad props at once, with all their problems. At synth, the rules below read the final manifests, after
-patches. An error stops synth, and a warning is printed once to stderr. Each message ends with an id, by which you can
-acknowledge it for a construct and everything below it, unless it is fatal. [The command line](command-line.md) runs the same
+patches. An error stops synth, and a warning is printed once to stderr. [The command line](command-line.md) runs the same
 rules on any YAML.
 
-An object counts as absent only from a namespace that is wholly in sight: its Namespace is among the manifests, and no
-release, unknown custom resource or \`serviceRef\` to a Service defined elsewhere could add to it. Anywhere else the link is
-*unknown*, which is neither a pass nor a failure. Only Istio's gateway chart is seen through without rendering it.
+## Listing and acknowledging findings
+
+\`Findings.of(scope).list()\` returns the errors and warnings of a construct and everything below it. For an app, that is
+everything in it that would stop synth. It does not look at the output folder, or for circles of cdk8s's \`addDependency\`.
+
+Each finding has an id, by which you can acknowledge it for a construct and everything below it. A guardrail's name is an
+id too. A *fatal* finding cannot be acknowledged. Acknowledging one, or an id that does not exist, draws a warning at synth.
 
 \`\`\`ts
 import { Chart } from 'cdk8s';
@@ -95,21 +97,42 @@ if (k8s.Findings.of(app).list().length > 0) throw new Error('the platform has op
 app.synth();
 \`\`\`
 
+## Missing or unknown
+
+Keelson reports a missing object, such as the Service that a route leads to, only if nothing else could create it. Otherwise
+the result is *unknown*, which is neither a pass nor a failure. Synth counts the unknowns, and \`keelson check\` lists them.
+
+| In the object's namespace | The result |
+| --- | --- |
+| The Namespace itself is not among the manifests | Unknown |
+| A Helm release that is not rendered, other than Istio's gateway chart | Unknown |
+| A \`serviceRef\` to a Service that is defined elsewhere | Unknown |
+| A custom resource that is known to make objects, such as a Flagger Canary or an ExternalSecret | Unknown for the kinds that it makes, and reported for others |
+| A custom resource of a kind that Keelson does not know | Unknown for workloads, Services, ServiceAccounts, ConfigMaps, Secrets and volume claims. Any other missing kind is a warning |
+| Only built-in kinds, and custom ones that make nothing, such as a PodMonitor | Reported |
+
+If a custom kind makes no Kubernetes objects, say so: list it as \`Kind.group\` in the \`inertKinds\` of your \`GitOpsApp\`, pass
+\`--inert-kind\` to the command line, or annotate its CRD or any object of that kind with \`keelson/inert: "true"\`.
+
+In a plain cdk8s \`App\` the rules see only Keelson's own objects, so no rule calls an object missing. The same holds while a
+construct is invalid or an object has a field of the wrong type.
+
 ## Rules
 
-${table(['Id', 'Severity', 'Rule', 'Otherwise'], rules)}
+${table(['Id', 'Severity', 'Rule', 'Otherwise'], checkRows('rule'))}
 
-## Warnings of the cdk8s constructs
+## Findings of the cdk8s constructs
 
-These are about props, so \`keelson check\` cannot see them. They are acknowledged in the same way.
+These need the constructs, so \`keelson check\` cannot see them. They are acknowledged in the same way. Synth prints the fatal
+ones without their id.
 
-${table(['Id', 'When'], warnings(CDK8S_WARNINGS))}
+${table(['Id', 'Severity', 'When'], checkRows('cdk8s'))}
 
-## Warnings of the AWS CDK constructs
+## Findings of the AWS CDK constructs
 
-Acknowledge one with \`Annotations.of(construct).acknowledgeWarning(id, reason)\`.
+Acknowledge a warning with \`Annotations.of(construct).acknowledgeWarning(id, reason)\`.
 
-${table(['Id', 'When'], warnings(AWS_WARNINGS, 'keelson:'))}
+${table(['Id', 'Severity', 'When'], checkRows('aws'))}
 `;
 }
 

@@ -27,17 +27,23 @@ const LAYERS: Record<string, { folders: string[]; frameworks: string[] }> = {
   appliance: { folders: ['common', 'aws'], frameworks: [...AWS_CDK, 'constructs'] },
 };
 
+/** The folders of src/k8s. Each may import only those before it, so that none imports one that imports it. */
+const K8S_FOLDERS = ['core', 'gitops', 'helm', 'mesh-contract', 'namespace', 'mesh', 'entrypoint', 'secrets'];
+
+/** Lets one folder of `parent` import only itself and the allowed ones. */
+function zone(parent: string, name: string, allowed: string[]): object {
+  return { target: `${parent}/${name}`, from: parent, except: [name, ...allowed].map((folder) => `./${folder}`) };
+}
+
 export function enforceLayers(project: awscdk.AwsCdkConstructLibrary): void {
   const eslint = project.eslint!;
+  const layerZones = Object.entries(LAYERS).map(([name, { folders }]) => zone('./src', name, folders));
+  const k8sZones = K8S_FOLDERS.map((name, index) => zone('./src/k8s', name, K8S_FOLDERS.slice(0, index)));
   eslint.addRules({
     'import/no-restricted-paths': [
       'error',
       {
-        zones: Object.entries(LAYERS).map(([name, { folders }]) => ({
-          target: `./src/${name}`,
-          from: './src',
-          except: [name, ...folders].map((folder) => `./${folder}`),
-        })),
+        zones: [...layerZones, ...k8sZones],
       },
     ],
     // Without the group, the order would depend on whether lib/ has been built.

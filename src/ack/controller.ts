@@ -5,9 +5,10 @@ import { arn, awsRegion, boolean, matching } from '../common/formats';
 import { dnsLabel, dnsSubdomain, releaseName } from '../common/names';
 import { Format, Problems } from '../common/problems';
 import { exactVersion } from '../common/versions';
-import { appState, checkResolved } from '../k8s/core';
+import { checkResolved, contextOf } from '../k8s/core';
+import { AckInstall, AppFinding } from '../k8s/core/context';
 import { checkSpelling } from '../k8s/core/props';
-import { finalChecksOf, Warning } from '../k8s/core/warnings';
+import { findingAt } from '../k8s/core/warnings';
 import { HardenedHelmRelease } from '../k8s/helm/release';
 import { checkRepository } from '../k8s/helm/release-checks';
 import { HardenedNamespace } from '../k8s/namespace/namespace';
@@ -26,17 +27,6 @@ const serviceName: Format = matching(
 );
 const chartVersion: Format = (version) =>
   /^v\d/.test(version) ? 'is a Git tag; ACK\'s charts have no "v", so leave it out' : exactVersion(version);
-
-interface Install {
-  readonly path: string;
-  readonly service: string;
-  readonly name: string;
-  readonly namespace: string;
-  /** Absent for the whole cluster. */
-  readonly watched?: readonly string[];
-  /** Whether it takes only objects with certain labels, and so may share a namespace's objects with another. */
-  readonly selective: boolean;
-}
 
 /** The ACK controller of one AWS service. It leaves AWS resources in place when their objects are deleted. */
 export class Controller extends Construct {
@@ -60,7 +50,7 @@ export class Controller extends Construct {
     const values = controllerValues(problems, props, name, watched);
     this.serviceAccountName = values.serviceAccount?.name;
 
-    const app = appState(this, 'ackControllers', () => ({ installs: [] as Install[], hasNamespace: false }));
+    const context = contextOf(this);
     const install = {
       path: this.node.path,
       service: props.service,
@@ -69,14 +59,14 @@ export class Controller extends Construct {
       watched,
       selective: Boolean(values.watchSelectors),
     };
-    app.installs.flatMap((other) => [...clashes(install, other)]).forEach((clash) => problems.add(clash));
+    context.ackInstalls.flatMap((other) => [...clashes(install, other)]).forEach((clash) => problems.add(clash));
     problems.throwIfAny();
-    app.installs.push(install);
-    if (watched) finalChecksOf(this).add((snapshot) => unwatched(this, install, app.installs, snapshot));
+    context.ackInstalls.push(install);
+    if (watched) context.finalChecks.add((snapshot) => unwatched(this, install, context.ackInstalls, snapshot));
 
-    if (props.namespace == null && !app.hasNamespace) {
+    if (props.namespace == null && !context.hasAckNamespace) {
       new HardenedNamespace(this, 'Namespace', { name: SHARED_NAMESPACE, podSecurity: PodSecurity.RESTRICTED });
-      app.hasNamespace = true;
+      context.hasAckNamespace = true;
     }
     this.release = new HardenedHelmRelease(this, 'Release', {
       chart: `${props.service}-chart`,
@@ -111,7 +101,7 @@ function checkWatched(problems: Problems, given: string[] | undefined): string[]
   return [...new Set(given)];
 }
 
-function* clashes(install: Install, other: Install): Iterable<string> {
+function* clashes(install: AckInstall, other: AckInstall): Iterable<string> {
   const theOther = `the ${other.service} controller at [${other.path}]`;
   if (install.name === other.name) yield `${theOther} is named ${other.name} too, and the chart names ClusterRoles after that; set name`;
   if (install.service !== other.service) return;
@@ -126,17 +116,17 @@ function* clashes(install: Install, other: Install): Iterable<string> {
 }
 
 /** An object that no controller watches gets no status, which GitOps tools take for healthy. */
-function* unwatched(scope: Construct, install: Install, installs: readonly Install[], snapshot: Snapshot): Iterable<Warning> {
+function* unwatched(scope: Construct, install: AckInstall, installs: readonly AckInstall[], snapshot: Snapshot): Iterable<AppFinding> {
   const ofService = installs.filter(({ service }) => service === install.service);
   if (ofService[0] !== install) return;
   for (const { kind, namespace, origin } of snapshot.resources) {
     if (groupOf(kind) !== `${install.service}.services.k8s.aws` || ofService.some(({ watched }) => watched?.includes(namespace!) ?? true)) {
       continue;
     }
-    yield {
+    yield findingAt(
       scope,
-      id: 'ack-unwatched',
-      message: `no controller watches ${namespace}, so [${originText(origin)}] would never be created; add it to watchNamespaces`,
-    };
+      'ack-unwatched',
+      `no controller watches ${namespace}, so [${originText(origin)}] would never be created; add it to watchNamespaces`,
+    );
   }
 }

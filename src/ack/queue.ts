@@ -11,7 +11,7 @@ import { nameFromPropOrId } from '../common/names';
 import { Problems } from '../common/problems';
 import { emit } from '../k8s/core';
 import { checkOptionSpelling, checkSpelling } from '../k8s/core/props';
-import { ASSIGNED_STAGE, DEFAULT_STAGE } from '../k8s/core/settings';
+import { configure, stageOf } from '../k8s/core/settings';
 import { isLater, StageName } from '../manifest/stages';
 
 /** The last stage before that of other queues, so controllers and their settings are in place. A stored format: a move would prune. */
@@ -48,7 +48,7 @@ export class Queue extends Construct {
 
     if (props.deadLetterQueue) {
       const deadLetters = (this.deadLetterQueue = new Queue(this, 'DeadLetterQueue', deadLetterPropsOf(props, this.queueName)));
-      DEFAULT_STAGE.set(ApiObject.of(deadLetters), DEAD_LETTER_STAGE);
+      configure(ApiObject.of(deadLetters), { defaultStage: DEAD_LETTER_STAGE });
       this.node.addValidation({ validate: () => orderProblems(deadLetters, this) });
     }
     emit(
@@ -79,8 +79,8 @@ export class Queue extends Construct {
 
 /** SQS refuses a redrive policy whose target is missing, and the controller does not try that again. */
 function orderProblems(deadLetters: Queue, source: Queue): string[] {
-  const first = ASSIGNED_STAGE.get(ApiObject.of(deadLetters)) ?? DEAD_LETTER_STAGE;
-  const second = ASSIGNED_STAGE.get(ApiObject.of(source)) ?? 'apps';
+  const first = stageOf(ApiObject.of(deadLetters));
+  const second = stageOf(ApiObject.of(source));
   return isLater(second, first)
     ? []
     : [

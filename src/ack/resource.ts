@@ -5,8 +5,7 @@ import { arn, awsRegion, boolean, matching } from '../common/formats';
 import { dnsLabel, dnsSubdomain } from '../common/names';
 import { Format, Problems } from '../common/problems';
 import { placeholderProblem } from '../common/tokens';
-import { appState, checkResolved } from '../k8s/core';
-import { WHOLE_APP } from '../k8s/core/settings';
+import { checkResolved, contextOf } from '../k8s/core';
 
 const ACK = 'services.k8s.aws';
 /** AWS allows 50, and ACK adds up to four. */
@@ -52,7 +51,7 @@ export function checkResource(scope: Construct, problems: Problems, props: Resou
 
 /** Refuses a second object for one AWS resource: each would undo the other's settings, and either could delete it. */
 export function claim(scope: Construct, resourceArn: string): void {
-  const owners = appState(scope, 'ackResources', () => new Map<string, string>());
+  const owners = contextOf(scope).ackOwners;
   const problems = new Problems(scope.node.path);
   if (owners.has(resourceArn)) {
     problems.add(`${resourceArn} is already managed by ${owners.get(resourceArn)}; share that construct, or choose another name`);
@@ -63,7 +62,7 @@ export function claim(scope: Construct, resourceArn: string): void {
 
 /** The namespace that an object will have once the app has filled in `default`. */
 export function namespaceIn(scope: Construct, given: string | undefined): string | undefined {
-  return given ?? Chart.of(scope).namespace ?? (WHOLE_APP.get(scope) ? 'default' : undefined);
+  return given ?? Chart.of(scope).namespace ?? (contextOf(scope).cluster ? 'default' : undefined);
 }
 
 /** @param identifiers the fields by which the controller finds an existing resource */

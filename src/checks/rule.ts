@@ -1,3 +1,5 @@
+import { Acknowledgement, Finding, Status } from './finding';
+import { annotatedReason } from '../manifest/acknowledgements';
 import { describe, Resource } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 import { Doubt, isSerious } from '../model/verdict';
@@ -25,21 +27,33 @@ export interface Rule {
   check(snapshot: Snapshot): Iterable<Violation>;
 }
 
-export interface RuleFinding extends Violation {
+/** A rule's finding keeps the parts of its message, which the command line prints apart. */
+export interface RuleFinding extends Finding, Violation {
   readonly rule: Rule;
-  /** The rule's severity, unless there is a doubt. */
-  readonly status: 'error' | 'warning' | 'unknown';
 }
 
 /** Runs every rule. One that throws has checked nothing, which must not look like a pass, so its error goes up. */
 export function runRules(rules: readonly Rule[], snapshot: Snapshot): RuleFinding[] {
   return rules.flatMap((rule) => {
     try {
-      return distinct(rule.check(snapshot)).map((violation) => ({ ...violation, rule, status: statusOf(rule, violation) }));
+      return distinct(rule.check(snapshot)).map((violation) => findingOf(rule, violation));
     } catch (error) {
       throw new Error(`the check ${rule.id} could not run: ${(error as Error).message}`, { cause: error });
     }
   });
+}
+
+/** What accepts a rule's finding: an annotation on its object, or else a reason that was given elsewhere. */
+export function acknowledgementOf({ resource, id }: RuleFinding, givenReason: string | undefined): Acknowledgement | undefined {
+  const annotated = annotatedReason(resource, id);
+  if (annotated !== undefined) return { reason: annotated, annotated: true };
+  return givenReason === undefined ? undefined : { reason: givenReason, annotated: false };
+}
+
+function findingOf(rule: Rule, violation: Violation): RuleFinding {
+  const { id, fatal } = rule;
+  const message = messageOf({ ...violation, rule });
+  return { ...violation, rule, id, fatal, message, status: statusOf(rule, violation), origin: violation.resource.origin };
 }
 
 /** A rule may come upon one problem by several ways, such as from each pod of a gateway. */
@@ -54,12 +68,12 @@ function distinct(violations: Iterable<Violation>): Violation[] {
   });
 }
 
-function statusOf({ severity }: Rule, { doubt }: Violation): RuleFinding['status'] {
+function statusOf({ severity }: Rule, { doubt }: Violation): Status {
   if (!doubt) return severity;
   return isSerious(doubt) ? 'unknown' : 'warning';
 }
 
-export function messageOf({ resource, problem, remedy, rule, doubt }: Omit<RuleFinding, 'status'>): string {
+export function messageOf({ resource, problem, remedy, rule, doubt }: Violation & { readonly rule: Rule }): string {
   const subject = `${describe(resource)} ${problem}`;
   if (isSerious(doubt)) return `${subject}; that cannot be judged from these manifests, because ${doubt.because}`;
   return `${subject}, so ${rule.consequence}; ${remedy}`;

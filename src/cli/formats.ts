@@ -1,8 +1,8 @@
 import { createHash } from 'crypto';
 import * as path from 'path';
 import { pathToFileURL } from 'url';
-import { Report, Result } from './report';
-import { messageOf } from '../checks/rule';
+import { FileFinding, Report } from './report';
+import { isOpen } from '../checks/finding';
 import { RULES } from '../checks/rules';
 import { originText } from '../manifest/origin';
 import { describe, identityOf } from '../manifest/resource';
@@ -35,10 +35,6 @@ export function caveatsOf({ results, input }: Report): string[] {
   ].map(printable);
 }
 
-export function isOpen({ status }: Result): boolean {
-  return status === 'error' || status === 'warning';
-}
-
 function text(report: Report): string {
   const findings = report.results
     .filter(isOpen)
@@ -60,7 +56,7 @@ function json({ input, results, counts, failed }: Report): string {
       failed,
       summary: { objects: input.snapshot.resources.length, files: input.files, owned: input.copies, ...counts },
       findings: results.map((result) => ({
-        id: result.rule.id,
+        id: result.id,
         status: result.status,
         severity: result.rule.severity,
         object: {
@@ -69,9 +65,9 @@ function json({ input, results, counts, failed }: Report): string {
           namespace: result.resource.namespace,
           name: result.resource.name,
         },
-        file: result.file,
-        line: result.line,
-        message: messageOf(result),
+        file: result.origin.file,
+        line: result.origin.line,
+        message: result.message,
         problem: result.problem,
         consequence: result.rule.consequence,
         remedy: result.remedy,
@@ -91,8 +87,9 @@ function uriOf(file: string): string {
   return steps[0] === '..' || path.isAbsolute(steps.join(path.sep)) ? pathToFileURL(file).href : steps.map(encodeURIComponent).join('/');
 }
 
-function sarifResult(result: Result): object {
-  const { rule, resource, status, doubt, acknowledgement, file, line, problem } = result;
+function sarifResult(result: FileFinding): object {
+  const { rule, resource, status, doubt, acknowledgement, problem } = result;
+  const { file, line } = result.origin;
   const identity = identityOf(resource);
   const isUnknown = status === 'unknown';
   const severity = doubt ? 'warning' : rule.severity;
@@ -102,7 +99,7 @@ function sarifResult(result: Result): object {
     // `open` is SARIF's word for a rule that had too little information, and it demands the level `none`.
     kind: isUnknown ? 'open' : 'fail',
     level: isUnknown ? 'none' : severity,
-    message: { text: messageOf(result) },
+    message: { text: result.message },
     locations: [
       {
         physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line } },

@@ -1,5 +1,6 @@
-import { caveatsOf, isOpen, summaryOf } from './formats';
+import { caveatsOf, summaryOf } from './formats';
 import { judge, Policy, policyOf } from './report';
+import { isOpen } from '../checks/finding';
 import { Data, isPlainObject } from '../common/objects';
 import { show } from '../common/problems';
 import { describe } from '../manifest/resource';
@@ -46,12 +47,12 @@ export class KeelsonValidation {
       ),
       this.policy,
     );
-    for (const { rule, status, resource, problem, remedy, file, line } of report.results.filter(isOpen)) {
+    for (const { rule, status, resource, problem, remedy, origin } of report.results.filter(isOpen)) {
       context.report.addViolation({
         ruleName: rule.id,
         recommendation: `${status}: ${describe(resource)} ${problem}, so ${rule.consequence}`,
         fix: remedy,
-        violatingResources: [{ resourceName: resource.name, manifestPath: file, locations: [`line ${line}`] }],
+        violatingResources: [{ resourceName: resource.name, manifestPath: origin.file, locations: [`line ${origin.line}`] }],
       });
     }
     for (const caveat of caveatsOf(report)) context.logger.log(caveat);

@@ -5,9 +5,10 @@ import { CNRM, projectId } from './site';
 import { boolean, matching, struct } from '../common/formats';
 import { dnsLabel } from '../common/names';
 import { Problems } from '../common/problems';
-import { appState, emit, Stage, Staging } from '../k8s/core';
+import { contextOf, emit, Stage, Staging } from '../k8s/core';
+import { AppFinding } from '../k8s/core/context';
 import { checkSpelling } from '../k8s/core/props';
-import { finalChecksOf, Warning } from '../k8s/core/warnings';
+import { findingAt } from '../k8s/core/warnings';
 import { originText } from '../manifest/origin';
 import { Snapshot } from '../manifest/snapshot';
 
@@ -29,12 +30,13 @@ export class ConfigConnectorSettings extends Construct {
     problems.check('googleServiceAccount', googleServiceAccount, accountEmail);
     problems.check('paused', paused, boolean);
     if (namespaces != null && problems.checkEach('namespaces', namespaces, struct)) checkNamespaces(problems, namespaces);
-    const settings = appState<{ path?: string }>(this, 'configConnector', () => ({}));
-    if (settings.path) problems.add(`the cluster's settings are already at [${settings.path}]; list every namespace there`);
+    const context = contextOf(this);
+    if (context.configConnectorPath)
+      problems.add(`the cluster's settings are already at [${context.configConnectorPath}]; list every namespace there`);
     problems.throwIfAny();
-    settings.path = this.node.path;
+    context.configConnectorPath = this.node.path;
 
-    if (namespaces) finalChecksOf(this).add((snapshot) => unmanaged(this, snapshot));
+    if (namespaces) context.finalChecks.add((snapshot) => unmanaged(this, snapshot));
     Staging.assign(this, Stage.CONFIG);
     // The operator accepts only these names. Absent keeps it from writing into specs that Git owns.
     emit(
@@ -75,16 +77,16 @@ export class ConfigConnectorSettings extends Construct {
 }
 
 /** In namespaced mode, a namespace without a context has no controller. */
-function* unmanaged(scope: Construct, snapshot: Snapshot): Iterable<Warning> {
+function* unmanaged(scope: Construct, snapshot: Snapshot): Iterable<AppFinding> {
   const covered = new Set(snapshot.ofKind(`ConfigConnectorContext.core.${CNRM}`).map(({ namespace }) => namespace));
   for (const { kind, namespace, origin } of snapshot.resources) {
     if (!kind.endsWith(CNRM) || namespace === undefined || covered.has(namespace)) continue;
     covered.add(namespace);
-    yield {
+    yield findingAt(
       scope,
-      id: 'gcp-unmanaged-namespace',
-      message: `nothing would create [${originText(origin)}], since ${namespace} is not in namespaces; add it`,
-    };
+      'gcp-unmanaged-namespace',
+      `nothing would create [${originText(origin)}], since ${namespace} is not in namespaces; add it`,
+    );
   }
 }
 

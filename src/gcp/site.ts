@@ -6,7 +6,7 @@ import { boolean, matching } from '../common/formats';
 import { dnsLabel, nameFromPropOrId } from '../common/names';
 import { Data } from '../common/objects';
 import { Format, Problems } from '../common/problems';
-import { appState, emit } from '../k8s/core';
+import { contextOf, emit } from '../k8s/core';
 
 export const CNRM = 'cnrm.cloud.google.com';
 
@@ -111,7 +111,7 @@ export class Site {
 
   /** Config Connector takes over whatever has the name, so two objects for one resource would undo each other. */
   private claim(resource: string): void {
-    const owners = appState(this.scope, 'gcpResources', () => new Map<string, string>());
+    const owners = contextOf(this.scope).gcpOwners;
     if (owners.has(resource)) {
       throw new Error(
         `[${this.scope.node.path}] the ${resource} is already managed by [${owners.get(resource)}]; share that construct, or choose another name`,

@@ -6,7 +6,7 @@ import { dnsLabel, dnsSubdomain } from '../common/names';
 import { Data } from '../common/objects';
 import { Problems } from '../common/problems';
 import { exactVersion } from '../common/versions';
-import { acknowledge, appState } from '../k8s/core';
+import { acknowledge, contextOf } from '../k8s/core';
 import { checkSpelling } from '../k8s/core/props';
 import { HardenedHelmRelease } from '../k8s/helm/release';
 import { checkRepository } from '../k8s/helm/release-checks';
@@ -41,8 +41,9 @@ export class Gatekeeper extends Construct {
     super(scope, id);
     checkSpelling(this, 'guardrails.GatekeeperProps', props);
     const problems = new Problems(this.node.path);
-    const installed = appState<{ at?: string }>(this, 'gatekeeper', () => ({}));
-    if (installed.at) problems.add(`the app already has a Gatekeeper, at [${installed.at}]; a cluster runs one, so remove either`);
+    const context = contextOf(this);
+    if (context.gatekeeperPath)
+      problems.add(`the app already has a Gatekeeper, at [${context.gatekeeperPath}]; a cluster runs one, so remove either`);
     problems.require('version', props.version, exactVersion);
     if (props.failurePolicy == null) {
       problems.add('failurePolicy is required; while Gatekeeper is down, IGNORE admits requests unchecked and FAIL refuses them');
@@ -54,7 +55,7 @@ export class Gatekeeper extends Construct {
     const user = new UserValues(problems, 'values', props.values);
     guardWiring(problems, user, props);
     problems.throwIfAny();
-    installed.at = this.node.path;
+    context.gatekeeperPath = this.node.path;
 
     new HardenedNamespace(this, 'Namespace', {
       name: NAMESPACE,

@@ -9,8 +9,7 @@ import { boolean, matching, nonBlank, oneOf } from '../common/formats';
 import { dnsLabel, dnsSubdomain, nameFromPropOrId } from '../common/names';
 import { Format, Problems } from '../common/problems';
 import { minorOf } from '../common/versions';
-import { kubernetesVersionOf } from '../k8s/core';
-import { appRulesOf } from '../k8s/core/warnings';
+import { contextOf, kubernetesVersionOf } from '../k8s/core';
 
 export const DEFAULT_ENGINES: readonly Engine[] = [Engine.ADMISSION_POLICY];
 
@@ -25,7 +24,7 @@ const oneLine = matching(/^[^\p{Cc}\u2028\u2029\ufffe\uffff]*$/u, 'one line with
 /** Throws if anything is wrong with the props. Returns the guardrail's name. */
 export function checkGuardrail(scope: Construct, props: GuardrailProps): string {
   const problems = new Problems(scope.node.path);
-  const isTaken = (id: string): boolean => [...RULES, ...appRulesOf(scope)].some((rule) => rule.id === id);
+  const isTaken = (id: string): boolean => [...RULES, ...contextOf(scope).rules].some((rule) => rule.id === id);
   const name = nameFromPropOrId(
     problems,
     'name',

@@ -7,9 +7,10 @@ import { systemNamespaces } from './system-namespaces';
 import { admissionCheck } from '../checks/guardrail/condition';
 import { evidenceFor } from '../checks/guardrail/evidence';
 import { guardrailRule, Policy } from '../checks/guardrail/rule';
-import { ownObjectsOf } from '../k8s/core/own-objects';
+import { AppFinding, contextOf } from '../k8s/core/context';
+import { enableChecks } from '../k8s/core/plain-app';
 import { checkSpelling } from '../k8s/core/props';
-import { appRulesOf, finalChecksOf, Warning } from '../k8s/core/warnings';
+import { findingAt } from '../k8s/core/warnings';
 import { CRD } from '../manifest/kinds';
 import { originText } from '../manifest/origin';
 import { Snapshot } from '../manifest/snapshot';
@@ -39,20 +40,21 @@ export class Guardrail extends Construct {
     const kinds = policy.kinds.map(({ kind }) => kind);
     const evidence = policy.quoteValues ? evidenceFor(policy.check, kinds) : undefined;
     const engines = props.engines ?? DEFAULT_ENGINES;
-    appRulesOf(this).push(guardrailRule(policy, engines.length > 0));
-    // This starts the checks in an ordinary App, even if no engine adds an object.
-    ownObjectsOf(this).changed();
-    finalChecksOf(this).add((snapshot) => wrongGroups(this, policy, snapshot));
+    const { rules, finalChecks } = contextOf(this);
+    rules.push(guardrailRule(policy, engines.length > 0));
+    // There may be no engine to add an object.
+    enableChecks(this);
+    finalChecks.add((snapshot) => wrongGroups(this, policy, snapshot));
     if (engines.includes(Engine.GATEKEEPER)) addConstraint(this, policy, evidence);
     if (engines.includes(Engine.ADMISSION_POLICY)) {
       addAdmissionPolicy(this, policy, evidence);
-      finalChecksOf(this).add((snapshot) => wrongPlurals(this, policy, snapshot));
+      finalChecks.add((snapshot) => wrongPlurals(this, policy, snapshot));
     }
   }
 }
 
 /** A rule for a kind that does not exist passes everything. An object that nearly has that kind gives it away. */
-function* wrongGroups(scope: IConstruct, policy: Policy, snapshot: Snapshot): Iterable<Warning> {
+function* wrongGroups(scope: IConstruct, policy: Policy, snapshot: Snapshot): Iterable<AppFinding> {
   const guarded = policy.kinds.map(({ apiGroup, kind }) => (apiGroup ? `${kind}.${apiGroup}` : kind));
   for (const [index, { kind }] of policy.kinds.entries()) {
     if (snapshot.ofKind(guarded[index]).length > 0) continue;
@@ -61,15 +63,15 @@ function* wrongGroups(scope: IConstruct, policy: Policy, snapshot: Snapshot): It
     );
     if (!near) continue;
     const message = `no object is a ${guarded[index]}, but [${originText(near.origin)}] is a ${near.kind}, which the guardrail would pass; correct kinds, or acknowledge this`;
-    yield { scope, id: 'guardrail-kind', message };
+    yield findingAt(scope, 'guardrail-kind', message);
   }
 }
 
-function* wrongPlurals(scope: IConstruct, policy: Policy, snapshot: Snapshot): Iterable<Warning> {
+function* wrongPlurals(scope: IConstruct, policy: Policy, snapshot: Snapshot): Iterable<AppFinding> {
   for (const { spec } of snapshot.ofKind(CRD)) {
     const guarded = policy.kinds.find(({ apiGroup, kind }) => apiGroup === spec.group && kind === spec.names?.kind);
     if (!guarded || guarded.plural === spec.names?.plural) continue;
     const message = `the plural of ${guarded.kind} is not "${guarded.plural}", so the admission policy would match nothing; set plural to "${spec.names?.plural}"`;
-    yield { scope, id: 'guardrail-plural', isError: true, message };
+    yield findingAt(scope, 'guardrail-plural', message);
   }
 }

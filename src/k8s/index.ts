@@ -18,7 +18,7 @@ export * from './helm/release';
 export * from './helm/release-props';
 export * from './mesh/istio-foundation';
 export * from './mesh/istio-props';
-export * from './mesh/mesh';
+export * from './mesh-contract/mesh';
 export * from './namespace/namespace';
 export * from './namespace/namespace-props';
 export * from './secrets/secret-sync-role';

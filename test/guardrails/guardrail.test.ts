@@ -23,7 +23,7 @@ test('a finding names the object, the field and the guardrail', () => {
 });
 
 test.each<[Partial<GuardrailProps>, string, string[]]>([
-  [{}, 'error', ['owned']],
+  [{}, 'error', ['useless-acknowledgement', 'owned']],
   [{ engines: [] }, 'error', []],
   [{ action: Action.WARN }, 'warning', []],
   [{ action: Action.AUDIT }, 'warning', []],

@@ -3,11 +3,11 @@ import { Construct } from 'constructs';
 import { GkeReleaseChannel, PrivateGkeClusterProps } from './cluster-props';
 import { GkeNetwork } from './network';
 import { addPool, checkPools, DEFAULT_POOLS, hardenedNodeConfig } from './node-pools';
-import { arePrivate, checkAuthorizedNetworks, checkCapacity, checkRanges, Neighbour } from './ranges';
+import { arePrivate, checkAuthorizedNetworks, checkCapacity, checkRanges } from './ranges';
 import { addSubnet, POD_RANGE, SERVICE_RANGE } from './subnet';
 import { matching, oneOf } from '../../common/formats';
 import { Format, Problems, show } from '../../common/problems';
-import { appState } from '../../k8s/core';
+import { contextOf } from '../../k8s/core/context';
 import { checkSpelling } from '../../k8s/core/props';
 import { accountIdFor, addAccount, addGrant, projectRef } from '../iam';
 import { CNRM, computeName, projectId, region, Site, zone } from '../site';
@@ -46,7 +46,8 @@ export class PrivateGkeCluster extends Construct {
 
     const project = props.network?._host?.project ?? site.project;
     const vpc = { project, link: `projects/${project}/global/networks/${this.networkName}`, region: regionOf(props.location) };
-    const neighbours = appState(this, `gkeClusters.${vpc.link}`, (): Neighbour[] => []);
+    const { gkeClusters } = contextOf(this);
+    const neighbours = gkeClusters.get(vpc.link) ?? [];
     const pools = props.nodePools ?? DEFAULT_POOLS;
 
     checkSettings(problems, props);
@@ -60,7 +61,7 @@ export class PrivateGkeCluster extends Construct {
       );
     }
     problems.throwIfAny();
-    neighbours.push({ path: this.node.path, region: vpc.region, ranges });
+    gkeClusters.set(vpc.link, [...neighbours, { path: this.node.path, region: vpc.region, ranges }]);
 
     const networkRef = addSubnet(site, props, vpc);
     this.nodeServiceAccountEmail = addNodeAccount(site, props);
@@ -74,7 +75,7 @@ function checkProjectNumber(scope: Construct, problems: Problems, props: Private
   const { project } = props;
   const number = props.network?._host?.serviceProjectNumber;
   if (!number) return;
-  const known = appState(scope, 'gcpProjectNumbers', () => new Map<string, string>());
+  const known = contextOf(scope).gcpProjectNumbers;
   const clash = [...known].find(([otherProject, otherNumber]) => (otherProject === project) !== (otherNumber === number));
   if (clash) {
     problems.add(

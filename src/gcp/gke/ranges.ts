@@ -2,18 +2,12 @@ import { GkeNodePool, PrivateGkeClusterProps } from './cluster-props';
 import { withDefaults } from './node-pools';
 import { cidr, cidrsCover, cidrsOverlap } from '../../common/cidr';
 import { Format, Problems, show } from '../../common/problems';
+import { GkeNeighbour } from '../../k8s/core/context';
 
 /** A range that a cluster takes from its network. */
 export interface Range {
   readonly prop: string;
   readonly block: string;
-}
-
-/** What is known of another cluster on the same network. */
-export interface Neighbour {
-  readonly path: string;
-  readonly region: string;
-  readonly ranges: Range[];
 }
 
 const PRIVATE = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10'];
@@ -52,7 +46,7 @@ function range(widest: number, narrowest: number): Format {
 }
 
 /** Returns the ranges that are well formed. */
-export function checkRanges(problems: Problems, props: PrivateGkeClusterProps, neighbours: Neighbour[]): Range[] {
+export function checkRanges(problems: Problems, props: PrivateGkeClusterProps, neighbours: GkeNeighbour[]): Range[] {
   const formats = { nodeCidr: range(8, 29), podCidr: range(8, 24), serviceCidr: range(16, 28), controlPlaneCidr: range(28, 28) };
   const ranges: Range[] = [];
   for (const [prop, format] of Object.entries(formats)) {

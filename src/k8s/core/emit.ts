@@ -1,6 +1,7 @@
 import { ApiObject, ApiObjectProps, JsonPatch, Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
-import { ownObjectsOf } from './own-objects';
+import { contextOf } from './context';
+import { enableChecks } from './plain-app';
 import { renderPlainData } from './plain-data';
 import { hasOwnResolvers } from './resolve';
 import { undisguise } from './verbatim';
@@ -21,13 +22,13 @@ class EmittedObject extends ApiObject {
     private readonly disguised: boolean,
   ) {
     super(scope, id, declared);
-    ownObjectsOf(this).add(this);
+    contextOf(this).ownObjects.push(this);
+    enableChecks(this);
   }
 
   public override addJsonPatch(...ops: JsonPatch[]): void {
     super.addJsonPatch(...ops);
     this.patched = true;
-    ownObjectsOf(this).changed();
   }
 
   public override toJson(): any {

@@ -1,6 +1,8 @@
 import { IConstruct } from 'constructs';
-import { ownObjectsOf } from './own-objects';
+import { inspect } from './inspect';
+import { enableChecks } from './plain-app';
 import { acknowledge } from './warnings';
+import { isOpen } from '../../checks/finding';
 import { matching, nonBlank } from '../../common/formats';
 import { Problems } from '../../common/problems';
 
@@ -39,6 +41,8 @@ export class Findings {
   /**
    * Accepts the findings with this id, so that they neither print nor stop synth.
    *
+   * An id that does not exist, or is fatal, draws a warning at synth.
+   *
    * @param id the id at the end of the message
    * @param reason why the finding is acceptable here, for whoever reads the code next
    */
@@ -48,16 +52,17 @@ export class Findings {
     problems.require('reason', reason, nonBlank);
     problems.throwIfAny();
     acknowledge(this.scope, id, reason);
+    enableChecks(this.scope);
   }
 
-  /** Runs the checks, writing and printing nothing, and returns what is not acknowledged. */
+  /** Runs the checks, writing and printing nothing, and returns the warnings and all that would stop synth, unless acknowledged. */
   public list(): Finding[] {
-    return ownObjectsOf(this.scope)
-      .inspect()
-      .findings.filter(({ scope }) => scope.node.scopes.includes(this.scope))
-      .map(({ scope, id, isError, message }) => ({
+    const { findings } = inspect(this.scope.node.root);
+    return findings
+      .filter((finding) => isOpen(finding) && finding.scope.node.scopes.includes(this.scope))
+      .map(({ scope, id, status, message }) => ({
         id,
-        severity: isError ? Severity.ERROR : Severity.WARNING,
+        severity: status === 'error' ? Severity.ERROR : Severity.WARNING,
         path: scope.node.path,
         message,
       }));

@@ -1,4 +1,4 @@
-export { appState } from './app-state';
+export { contextOf } from './context';
 export { emit, emitLazily } from './emit';
 export { goDuration, seconds, secondsOf } from './formats';
 export { checkResolved, isLazy, resolved } from './resolve';

@@ -1,6 +1,7 @@
 import { IConstruct } from 'constructs';
-import { ownObjectsOf } from './own-objects';
-import { finalChecksOf, warningsOf } from './warnings';
+import { AppFinding, contextOf } from './context';
+import { enableChecks } from './plain-app';
+import { findingAt } from './warnings';
 import { Slip, slipsInOptions, slipsInProps } from '../../common/slips';
 
 /** Looks for what would be dropped from a construct's props, and reports it at synth. Call it before any other check. */
@@ -17,18 +18,23 @@ export function checkOptionSpelling(construct: IConstruct, struct: string, optio
 export function checkSpellingFirst(scope: IConstruct, id: string, struct: string, props: unknown): void {
   const slips = slipsInProps([scope.node.path, id].filter(Boolean).join('/'), struct, props);
   if (slips.length === 0) return;
-  finalChecksOf(scope).add(() => {
+  enableChecks(scope);
+  contextOf(scope).finalChecks.add(() => {
     const construct = scope.node.tryFindChild(id);
     if (!construct) return [];
     // The base class has reported those in the props that it shares.
-    const reported = warningsOf(scope).filter((warning) => warning.scope === construct);
-    return slips.filter((slip) => !reported.some(({ message }) => message === slip.message)).map((slip) => ({ ...slip, scope: construct }));
+    const reported = contextOf(scope).findings.filter((finding) => finding.scope === construct);
+    return slips.filter((slip) => !reported.some(({ message }) => message === slip.message)).map((slip) => findingOf(construct, slip));
   });
 }
 
 export function reportSlips(scope: IConstruct, slips: readonly Slip[]): void {
   if (slips.length === 0) return;
-  warningsOf(scope).push(...slips.map((slip) => ({ ...slip, scope })));
-  // This starts the checks in an ordinary App, even if the construct adds no object.
-  ownObjectsOf(scope).changed();
+  contextOf(scope).findings.push(...slips.map((slip) => findingOf(scope, slip)));
+  // The construct may add no object.
+  enableChecks(scope);
+}
+
+function findingOf(scope: IConstruct, { id, message, isError }: Slip): AppFinding {
+  return { ...findingAt(scope, id, message), status: isError ? 'error' : 'warning' };
 }

@@ -1,11 +1,11 @@
 import { IConstruct } from 'constructs';
-import { PRUNING_ALLOWED } from './settings';
+import { configure } from './settings';
 
 /** Lifts the protection that keeps Namespaces, CRDs and volumes in the cluster after they leave Git. */
 export class Pruning {
   /** Lets every object of a construct be deleted once it leaves Git. Commit this first, and remove the construct afterwards. */
   public static allow(scope: IConstruct): void {
-    PRUNING_ALLOWED.set(scope, true);
+    configure(scope, { isPruningAllowed: true });
   }
 
   private constructor() {}

@@ -1,32 +1,35 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { appState } from './app-state';
+import { contextOf, Look } from './context';
 import { Data, groupBy } from '../../common/objects';
 import { admit, Entry } from '../../manifest/admit';
-import { Resource } from '../../manifest/resource';
+import { qualifiedName, Resource } from '../../manifest/resource';
+
+/** A manifest in its final form, with the object that made it. */
+export interface RenderedObject extends Resource {
+  readonly object: ApiObject;
+}
 
 /** One look at an app. Each object is rendered once, whether a lookup or the output asks first. */
 export class Rendering {
   /** The latest look at the app that a construct is in. */
   public static of(scope: IConstruct): Rendering {
-    return Rendering.holder(scope).current ?? Rendering.begin(scope);
+    const { rendering } = contextOf(scope);
+    return rendering ? new Rendering(rendering) : Rendering.begin(scope);
   }
 
   /** Forgets what was rendered before, since the app may have changed. */
   public static begin(scope: IConstruct): Rendering {
-    return (Rendering.holder(scope).current = new Rendering(scope.node.root));
+    const look: Look = { constructs: scope.node.root.node.findAll(), manifests: new Map(), indexes: new Map() };
+    contextOf(scope).rendering = look;
+    return new Rendering(look);
   }
 
-  private static holder(scope: IConstruct): { current?: Rendering } {
-    return appState(scope, 'rendering', () => ({}));
-  }
+  /** @param look the same object for as long as what was rendered holds */
+  private constructor(public readonly look: Look) {}
 
-  public readonly constructs: readonly IConstruct[];
-  private readonly manifests = new Map<ApiObject, Data>();
-  private services?: Map<string, ApiObject[]>;
-
-  private constructor(root: IConstruct) {
-    this.constructs = root.node.findAll();
+  public get constructs(): readonly IConstruct[] {
+    return this.look.constructs;
   }
 
   public get objects(): ApiObject[] {
@@ -34,8 +37,9 @@ export class Rendering {
   }
 
   public manifestOf(object: ApiObject): Data {
-    if (!this.manifests.has(object)) this.manifests.set(object, object.toJson());
-    return this.manifests.get(object)!;
+    const { manifests } = this.look;
+    if (!manifests.has(object)) manifests.set(object, object.toJson());
+    return manifests.get(object)!;
   }
 
   /** An object by itself, with typed fields. */
@@ -45,14 +49,24 @@ export class Rendering {
 
   /** The Service with this name, wherever in the app it is declared. */
   public service(namespace: string, name: string): ApiObject | undefined {
-    this.services ??= groupBy(
-      this.objects.filter((object) => object.kind === 'Service' && object.apiVersion === 'v1'),
-      (object) => {
-        const { metadata } = this.manifestOf(object);
-        return `${metadata.namespace || 'default'}/${metadata.name}`;
-      },
-    );
-    return this.services.get(`${namespace}/${name}`)?.[0];
+    return this.indexOf('Service').get(`${namespace}/${name}`)?.[0];
+  }
+
+  /** The Namespace with this name, if the app declares it. */
+  public namespace(name: string): ApiObject | undefined {
+    return this.indexOf('Namespace').get(name)?.[0];
+  }
+
+  private indexOf(coreKind: string): Map<string, ApiObject[]> {
+    const { indexes } = this.look;
+    if (!indexes.has(coreKind)) {
+      const objects = this.objects.filter(({ kind, apiVersion }) => kind === coreKind && apiVersion === 'v1');
+      indexes.set(
+        coreKind,
+        groupBy(objects, (object) => qualifiedName(this.resourceOf(object))),
+      );
+    }
+    return indexes.get(coreKind)!;
   }
 }
 

@@ -1,10 +1,11 @@
 import { ApiObject, App, IResolver, resolve } from 'cdk8s';
 import { IConstruct } from 'constructs';
+import { contextOf } from './context';
 import { Format, Problems } from '../../common/problems';
 import { placeholderProblem } from '../../common/tokens';
 
-/** cdk8s appends this many resolvers of its own to those that the user gives. */
-const BUILT_IN_RESOLVERS = 3;
+/** What cdk8s adds to the resolvers that the user gives. */
+const CDK8S_RESOLVERS = new App().resolvers;
 
 /** cdk8s would call such a token without the context that it needs, and crash. As text, the checks explain it. */
 export const CDK_TOKEN_OBJECTS: IResolver = {
@@ -14,7 +15,8 @@ export const CDK_TOKEN_OBJECTS: IResolver = {
 };
 
 export function hasOwnResolvers(scope: IConstruct): boolean {
-  return App.of(scope).resolvers.filter((resolver) => resolver !== CDK_TOKEN_OBJECTS).length > BUILT_IN_RESOLVERS;
+  const addedByKeelson = contextOf(scope).cluster ? [CDK_TOKEN_OBJECTS] : [];
+  return App.of(scope).resolvers.length > CDK8S_RESOLVERS.length + addedByKeelson.length;
 }
 
 /** A `Lazy`, or an object that cdk8s would resolve by calling it. */

@@ -1,56 +1,39 @@
+import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
+import { contextOf, ScopeSettings } from './context';
+import { kindOf } from '../../manifest/kinds';
 import { holdsData } from '../../manifest/retention';
-import { StageName } from '../../manifest/stages';
+import { defaultStage, isLater, StageName } from '../../manifest/stages';
 
-/** A setting that holds for a construct and everything below it, until a descendant sets its own. */
-export class Inherited<T> {
-  private readonly symbol: symbol;
-
-  constructor(key: string) {
-    this.symbol = Symbol.for(`cdk8s-keelson.${key}`);
-  }
-
-  public set(scope: IConstruct, value: T): void {
-    (scope as unknown as Record<symbol, T>)[this.symbol] = value;
-  }
-
-  public get(scope: IConstruct): T | undefined {
-    for (let at: IConstruct | undefined = scope; at; at = at.node.scope) {
-      const value = (at as unknown as Record<symbol, T>)[this.symbol];
-      if (value !== undefined) return value;
-    }
-    return undefined;
-  }
+/** Changes settings for a construct and everything below it. */
+export function configure(scope: IConstruct, changes: ScopeSettings): void {
+  const { settings } = contextOf(scope);
+  settings.set(scope, { ...settings.get(scope), ...changes });
 }
 
-export const KUBERNETES_VERSION = new Inherited<string>('kubernetesVersion');
+/** A construct's own setting, or else the nearest above it. */
+export function settingOf<Key extends keyof ScopeSettings>(scope: IConstruct, key: Key): ScopeSettings[Key] {
+  const { settings } = contextOf(scope);
+  for (let at: IConstruct | undefined = scope; at; at = at.node.scope) {
+    const value = settings.get(at)?.[key];
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
 
 /** The version of the cluster, if the app states it. */
 export function kubernetesVersionOf(scope: IConstruct): string | undefined {
-  return KUBERNETES_VERSION.get(scope);
+  return contextOf(scope).cluster?.facts.kubernetesVersion;
 }
 
-export const HAS_FARGATE = new Inherited<boolean>('fargate');
-
-export const INERT_KINDS = new Inherited<readonly string[]>('inertKinds');
-
-/** Set on an app that describes a whole cluster, in stages. */
-export const WHOLE_APP = new Inherited<boolean>('wholeApp');
-
-export const ASSIGNED_STAGE = new Inherited<StageName>('stage');
-
-/** The stage of objects that nobody assigned one, in place of that of their kind. */
-export const DEFAULT_STAGE = new Inherited<StageName>('defaultStage');
-
-/** The stage before which an object cannot be applied, whichever stage it is given. */
-export const EARLIEST_STAGE = new Inherited<StageName>('earliestStage');
-
-/** Set on the objects that apply the stages, and so belong to none. */
-export const UNSTAGED = new Inherited<boolean>('unstaged');
-
-export const PRUNING_ALLOWED = new Inherited<boolean>('pruningAllowed');
+/** The stage in which an object is applied. Call it only at synth. Pass the kind of its manifest if a patch may have changed that. */
+export function stageOf(object: ApiObject, kind: string = kindOf(object)): StageName {
+  const given = settingOf(object, 'assignedStage') ?? settingOf(object, 'defaultStage') ?? defaultStage(kind);
+  const earliest = settingOf(object, 'earliestStage')?.();
+  return earliest && isLater(earliest, given) ? earliest : given;
+}
 
 /** Whether an object of this kind, made by this construct, must outlive its removal from Git. */
 export function isRetained(scope: IConstruct, kind: string): boolean {
-  return holdsData(kind) && !PRUNING_ALLOWED.get(scope);
+  return holdsData(kind) && !settingOf(scope, 'isPruningAllowed');
 }

@@ -1,5 +1,5 @@
 import { IConstruct } from 'constructs';
-import { ASSIGNED_STAGE } from './settings';
+import { configure } from './settings';
 import { oneOf } from '../../common/formats';
 import { Problems } from '../../common/problems';
 
@@ -28,7 +28,7 @@ export class Staging {
     const problems = new Problems(scope.node.path);
     problems.require('stage', stage, oneOf(Stage));
     problems.throwIfAny();
-    ASSIGNED_STAGE.set(scope, stage);
+    configure(scope, { assignedStage: stage });
   }
 
   private constructor() {}

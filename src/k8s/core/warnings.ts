@@ -1,58 +1,46 @@
 import { IConstruct } from 'constructs';
-import { appState } from './app-state';
-import { Rule } from '../../checks/rule';
-import { Cdk8sWarningId } from '../../common/warnings';
-import { Snapshot } from '../../manifest/snapshot';
+import { AppFinding, contextOf } from './context';
+import { CheckDescription, CONSTRUCT_CHECKS, ConstructCheckId } from '../../checks/construct-checks';
+import { placedMessage } from '../../checks/finding';
 
-/** Something that a construct noticed about its own props. */
-export interface Warning {
-  readonly scope: IConstruct;
-  readonly id: Cdk8sWarningId;
-  readonly message: string;
-  /** Whether it stops synth until it is acknowledged. */
-  readonly isError?: boolean;
-  /** The id of a rule that would say the same of this scope, so that one acknowledgement is enough. */
-  readonly replaces?: string;
+/** A finding about a construct, with the severity that the catalogue gives its id. */
+export function findingAt(scope: IConstruct, id: ConstructCheckId, message: string): AppFinding {
+  const { severity, fatal }: CheckDescription = CONSTRUCT_CHECKS[id];
+  return { scope, id, message, status: severity, fatal, origin: { construct: scope.node.path } };
 }
 
-export function warningsOf(scope: IConstruct): Warning[] {
-  return appState<Warning[]>(scope, 'warnings', () => []);
-}
-
-/** Records a warning. It is printed at synth, so that the user can still acknowledge it. */
-export function warn(scope: IConstruct, id: Cdk8sWarningId, message: string): void {
-  warningsOf(scope).push({ scope, id, message });
-}
-
-/** Like `warn`, for something that stops synth unless it is acknowledged. */
-export function stop(scope: IConstruct, id: Cdk8sWarningId, message: string): void {
-  warningsOf(scope).push({ scope, id, message, isError: true });
-}
-
-/** Checks of the final manifests that, unlike rules, need to know the constructs behind them. */
-export function finalChecksOf(scope: IConstruct): Set<(snapshot: Snapshot) => Iterable<Warning>> {
-  return appState(scope, 'finalChecks', () => new Set());
-}
-
-/** Rules that an app adds to the built-in ones. */
-export function appRulesOf(scope: IConstruct): Rule[] {
-  return appState<Rule[]>(scope, 'rules', () => []);
-}
-
-function acknowledgementsOf(scope: IConstruct): Map<IConstruct, Map<string, string>> {
-  return appState(scope, 'acknowledgements', () => new Map());
+/** Records a finding. Only at synth is it printed, or thrown if its id is an error, so that the user can still acknowledge it. */
+export function warn(scope: IConstruct, id: ConstructCheckId, message: string): void {
+  contextOf(scope).findings.push(findingAt(scope, id, message));
 }
 
 export function acknowledge(scope: IConstruct, id: string, reason: string): void {
-  const all = acknowledgementsOf(scope);
-  all.set(scope, (all.get(scope) ?? new Map()).set(id, reason));
+  const { acknowledgements } = contextOf(scope);
+  const reasons = acknowledgements.get(scope) ?? new Map<string, string>();
+  acknowledgements.set(scope, reasons.set(id, reason));
 }
 
 /** The reason with which this construct, or one above it, accepted findings with this id. */
 export function acknowledgedReason(scope: IConstruct, id: string): string | undefined {
-  const all = acknowledgementsOf(scope);
+  const { acknowledgements } = contextOf(scope);
   return scope.node.scopes
     .reverse()
-    .map((at) => all.get(at)?.get(id))
+    .map((at) => acknowledgements.get(at)?.get(id))
     .find((reason) => reason !== undefined);
+}
+
+/** A finding as synth prints it. That of a construct which cannot be acknowledged needs no id. */
+export function lineOf(finding: AppFinding): string {
+  const needsId = !finding.fatal || finding.resource !== undefined;
+  return needsId ? `${placedMessage(finding)} (${finding.id})` : placedMessage(finding);
+}
+
+/** Prints each warning once in the life of an app, however often it is synthesized. */
+export function printWarnings(root: IConstruct, findings: readonly AppFinding[]): void {
+  const { printedWarnings } = contextOf(root);
+  for (const line of findings.filter(({ status }) => status === 'warning').map(lineOf)) {
+    if (printedWarnings.has(line)) continue;
+    printedWarnings.add(line);
+    process.stderr.write(`warning: ${line}\n`);
+  }
 }

@@ -7,7 +7,7 @@ import { dnsSubdomain } from '../../common/names';
 import { Format, Problems } from '../../common/problems';
 import { ALB_PREFIX, REDIRECT_HTTP } from '../../model/fronts/alb-annotations';
 import { checkResolved, seconds, secondsOf } from '../core';
-import { IIngressGateway } from '../mesh/mesh';
+import { IIngressGateway } from '../mesh-contract/mesh';
 
 const DEFAULT_SSL_POLICY = 'ELBSecurityPolicy-TLS13-1-2-Res-2021-06';
 

@@ -12,7 +12,7 @@ import {
   principalText,
   withoutScheme,
 } from '../../model/mesh/principal';
-import { IIngressGateway, IMeshFoundation } from '../mesh/mesh';
+import { IIngressGateway, IMeshFoundation } from '../mesh-contract/mesh';
 
 /** Istio adds the scheme itself, and reads `cluster.local` as another trust domain only in a principal that has all five parts. */
 export function asIstioMatches(given: string, mesh: IMeshFoundation): string {

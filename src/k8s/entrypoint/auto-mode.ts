@@ -2,14 +2,14 @@ import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { AlbScheme } from './alb-props';
 import { AUTO_MODE_CONTROLLER } from '../../model/fronts/alb-class';
-import { appState, emit, Stage, Staging } from '../core';
+import { contextOf, emit, Stage, Staging } from '../core';
 
 const API_GROUP = 'eks.amazonaws.com';
 
 /** The name of the IngressClass through which an Ingress joins a group in EKS Auto Mode. The group's first member emits it. */
 export function autoModeClass(scope: Construct, group: string, scheme: AlbScheme): string {
   const name = `${group}-auto-mode`;
-  const emitted = appState(scope, 'autoModeClasses', () => new Set<string>());
+  const emitted = contextOf(scope).autoModeClasses;
   if (emitted.has(name)) return name;
   emitted.add(name);
 

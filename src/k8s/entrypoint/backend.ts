@@ -10,8 +10,9 @@ import { Problems } from '../../common/problems';
 import { isKind } from '../../manifest/resource';
 import { protocolOf } from '../../model/mesh/protocols';
 import { Service, serviceHost, serviceOf, ServicePort, servicePort } from '../../model/services';
+import { Look } from '../core/context';
 import { Rendering } from '../core/render';
-import { IMeshFoundation } from '../mesh/mesh';
+import { IMeshFoundation } from '../mesh-contract/mesh';
 
 /** What is known about a backend once the whole app is there. */
 export interface ResolvedBackend {
@@ -34,7 +35,7 @@ export class DeclaredBackend {
   public readonly namespace: string;
   public readonly serviceName: string;
   private selectorNeeded = false;
-  private cache?: { rendering: Rendering; problems: Problems; backend: ResolvedBackend };
+  private cache?: { look: Look; problems: Problems; backend: ResolvedBackend };
 
   constructor(
     private readonly scope: Construct,
@@ -110,12 +111,16 @@ export class DeclaredBackend {
 
   private lookUp(): { problems: Problems; backend: ResolvedBackend } {
     const rendering = Rendering.of(this.scope);
-    if (this.cache?.rendering !== rendering) {
+    if (this.cache?.look !== rendering.look) {
       const problems = new Problems(this.scope.node.path);
       const object = this.options.service ? ApiObject.of(this.options.service) : rendering.service(this.namespace, this.serviceName);
       const resource = object && rendering.resourceOf(object);
       const service = resource && isKind(resource, 'Service') ? serviceOf(resource) : undefined;
-      this.cache = { rendering, problems, backend: { ...this.portIn(service, problems), selector: this.selectorIn(service, problems) } };
+      this.cache = {
+        look: rendering.look,
+        problems,
+        backend: { ...this.portIn(service, problems), selector: this.selectorIn(service, problems) },
+      };
     }
     return this.cache;
   }

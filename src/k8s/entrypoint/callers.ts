@@ -1,10 +1,9 @@
 import * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import { asIstioMatches, AllowedCaller, principalInMesh } from './authorization';
+import { AllowedCaller, asIstioMatches, principalInMesh } from './authorization';
 import { podSelectorOf } from './backend';
 import { emitLazily, warn } from '../core';
-import { ownObjectsOf } from '../core/own-objects';
-import { IMeshFoundation } from '../mesh/mesh';
+import { IMeshFoundation } from '../mesh-contract/mesh';
 import { whenDeniedByDefault } from '../namespace/default-deny';
 
 /** The entrypoint that is called. */
@@ -39,7 +38,6 @@ export class Callers {
       );
     }
     whenDeniedByDefault(scope, namespace, () => this.letOut(caller));
-    ownObjectsOf(scope).changed();
   }
 
   /** A namespace that denies by default also stops the caller's packets from leaving. */

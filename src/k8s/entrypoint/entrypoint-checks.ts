@@ -1,16 +1,16 @@
 import { Construct } from 'constructs';
-import { certificateArn, AlbFront } from './alb';
+import { AlbFront, certificateArn } from './alb';
 import { BackendProtocol } from './alb-props';
 import { checkAuthorization } from './authorization';
 import { checkCors } from './cors';
 import { AlbMeshedHttpEntrypointProps } from './entrypoint-props';
-import { checkMesh, albFrontOf } from './ingress';
+import { albFrontOf, checkMesh } from './ingress';
 import { checkJwt } from './jwt';
 import { oneOf } from '../../common/formats';
 import { host } from '../../common/names';
 import { Problems, show } from '../../common/problems';
 import { checkResolved } from '../core';
-import { MtlsMode } from '../mesh/mesh';
+import { MtlsMode } from '../mesh-contract/mesh';
 
 /** Checks all props but the backends and routes, and says how the entrypoint is served. */
 export function checkEntrypoint(scope: Construct, problems: Problems, props: AlbMeshedHttpEntrypointProps): AlbFront {
@@ -49,16 +49,24 @@ function checkHosts(scope: Construct, problems: Problems, props: AlbMeshedHttpEn
 function checkMtls(problems: Problems, { mesh, mtls, jwt, authorizationPolicy }: AlbMeshedHttpEntrypointProps): void {
   problems.check('mtls', mtls, oneOf(MtlsMode));
   if ((mtls ?? mesh?.defaultMtls) !== MtlsMode.DISABLE) return;
+  const remedy = mtlsRemedy(mtls, mesh?.defaultMtls);
   if (authorizationPolicy?.enabled !== false) {
     problems.add(
-      'without mutual TLS callers have no principal, so the policy would refuse them all; set mtls to STRICT, or authorizationPolicy.enabled to false',
+      `without mutual TLS callers have no principal, so the policy would refuse them all; ${remedy}, or authorizationPolicy.enabled to false`,
     );
   }
   if (jwt && !jwt.requireInMesh) {
     problems.add(
-      'without mutual TLS the gateway cannot be told from other callers, so no token would be demanded; set mtls to STRICT, or jwt.requireInMesh',
+      `without mutual TLS the gateway cannot be told from other callers, so no token would be demanded; ${remedy}, or jwt.requireInMesh`,
     );
   }
+}
+
+/** Where the mesh's mode is DISABLE, proxies send plain text whatever the backend's own mode is. */
+function mtlsRemedy(mtls: MtlsMode | undefined, meshDefault: MtlsMode | undefined): string {
+  if (meshDefault !== MtlsMode.DISABLE) return 'set mtls to STRICT';
+  const forMesh = "set the mesh's defaultMtls to PERMISSIVE or STRICT";
+  return mtls === MtlsMode.DISABLE ? `remove mtls and ${forMesh}` : forMesh;
 }
 
 function sharedFront(scope: Construct, problems: Problems, props: AlbMeshedHttpEntrypointProps): AlbFront {

@@ -2,7 +2,7 @@ import { AlbOptions, AlbScheme, BackendProtocol } from './alb-props';
 import { AuthorizationOptions, JwtOptions } from './authorization-props';
 import { CorsOptions, ForwardingOptions, RouteOptions } from './route-props';
 import { AlbSharedIngress } from './shared-ingress';
-import { IIngressGateway, IMeshFoundation, MtlsMode } from '../mesh/mesh';
+import { IIngressGateway, IMeshFoundation, MtlsMode } from '../mesh-contract/mesh';
 
 /** Properties for `AlbMeshedHttpEntrypoint`. */
 export interface AlbMeshedHttpEntrypointProps extends ForwardingOptions {
@@ -78,6 +78,9 @@ export interface AlbMeshedHttpEntrypointProps extends ForwardingOptions {
 
   /**
    * The mutual TLS mode of the backends. Setting it adds for each a PeerAuthentication that selects it alone.
+   *
+   * It cannot turn mutual TLS on where the mesh's `defaultMtls` is `DISABLE`: proxies then still send plain text, which a `STRICT`
+   * backend refuses. Make the mesh's mode `PERMISSIVE` instead.
    *
    * @default - the mesh's
    */

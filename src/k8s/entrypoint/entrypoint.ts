@@ -21,7 +21,6 @@ import { Problems } from '../../common/problems';
 import { covers } from '../../model/hosts';
 import { EXTERNAL_SERVICES } from '../../model/sight';
 import { emitLazily, resolved, warn } from '../core';
-import { ownObjectsOf } from '../core/own-objects';
 import { checkOptionSpelling, checkSpelling } from '../core/props';
 
 const DEFAULT_IDLE_MILLISECONDS = 60_000;
@@ -115,7 +114,6 @@ export class AlbMeshedHttpEntrypoint extends Construct {
     const added = this.routes.add(route, problems);
     problems.throwIfAny();
     this.admit(added!);
-    ownObjectsOf(this).changed();
   }
 
   /**

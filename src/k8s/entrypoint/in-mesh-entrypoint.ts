@@ -13,7 +13,7 @@ import { Problems } from '../../common/problems';
 import { CALLED_SERVICE } from '../../model/calls';
 import { EXTERNAL_SERVICES } from '../../model/sight';
 import { checkSpelling } from '../core/props';
-import { IMeshFoundation } from '../mesh/mesh';
+import { IMeshFoundation } from '../mesh-contract/mesh';
 
 /** Properties for `InMeshEntrypoint`. */
 export interface InMeshEntrypointProps extends BackendOptions {

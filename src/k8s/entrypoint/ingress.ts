@@ -1,14 +1,14 @@
 import { ApiObject, Lazy } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import { albAnnotations, checkAlb, groupOf, AlbFront, loadBalancerAttributes } from './alb';
+import { albAnnotations, AlbFront, checkAlb, groupOf, loadBalancerAttributes } from './alb';
 import { AlbOptions, AlbScheme, BackendProtocol } from './alb-props';
 import { unknownAnnotations } from './annotations';
 import { autoModeClass } from './auto-mode';
 import { Problems } from '../../common/problems';
 import { emitLazily, resolved, warn } from '../core';
-import { aGateway, aMesh } from '../mesh/formats';
-import { IMeshFoundation } from '../mesh/mesh';
+import { aGateway, aMesh } from '../mesh-contract/formats';
+import { IMeshFoundation } from '../mesh-contract/mesh';
 
 /** The controller's highest `group.order`. Rules are tried from the lowest, and exact hosts keep the default of 0. */
 const LAST_ORDER = 1000;

@@ -11,7 +11,7 @@ import { Data, mapKey } from '../../common/objects';
 import { injectsSidecars } from '../../model/mesh/data-plane';
 import { emitLazily } from '../core';
 import { Rendering } from '../core/render';
-import { IIngressGateway, MtlsMode } from '../mesh/mesh';
+import { IIngressGateway, MtlsMode } from '../mesh-contract/mesh';
 import { podsIn, whenDeniedByDefault } from '../namespace/default-deny';
 
 /** What an entrypoint asks of each of its backends. Functions and `callers` are read at synth. */
@@ -80,7 +80,7 @@ export class ServicePolicies {
         `${first.label} is given the pods ${mapKey(selector)} and also ${mapKey(other.resolve().selector)}; name them only where it is first used`,
       );
     }
-    if (this.access.outside?.jwt && namespacesWithoutSidecars(this.access.scope).has(first.namespace)) {
+    if (this.access.outside?.jwt && isDeclaredWithoutSidecars(this.access.scope, first.namespace)) {
       problems.push(
         `the namespace of ${first.label} is not in the mesh, so no sidecar would check the token; pass mesh to its HardenedNamespace`,
       );
@@ -202,19 +202,9 @@ export class ServicePolicies {
   }
 }
 
-const UNMESHED = new WeakMap<Rendering, Set<string>>();
-
-/** The namespaces that this app declares without asking for sidecars. */
-function namespacesWithoutSidecars(scope: Construct): Set<string> {
+/** Whether this app declares a namespace without asking for sidecars. */
+function isDeclaredWithoutSidecars(scope: Construct, namespace: string): boolean {
   const rendering = Rendering.of(scope);
-  if (!UNMESHED.has(rendering)) {
-    const manifests = rendering.objects
-      .filter(({ kind, apiVersion }) => kind === 'Namespace' && apiVersion === 'v1')
-      .map((object) => rendering.manifestOf(object));
-    UNMESHED.set(
-      rendering,
-      new Set(manifests.filter(({ metadata }) => !injectsSidecars(metadata.labels ?? {})).map(({ metadata }) => metadata.name)),
-    );
-  }
-  return UNMESHED.get(rendering)!;
+  const object = rendering.namespace(namespace);
+  return object !== undefined && !injectsSidecars(rendering.resourceOf(object).labels);
 }

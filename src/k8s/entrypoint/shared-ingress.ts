@@ -2,11 +2,11 @@ import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { AlbFront } from './alb';
 import { AlbOptions, AlbScheme, BackendProtocol } from './alb-props';
-import { emitIngress, albFrontOf, Served } from './ingress';
+import { albFrontOf, emitIngress, Served } from './ingress';
 import { dnsLabel, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
 import { checkSpelling } from '../core/props';
-import { IIngressGateway, IMeshFoundation } from '../mesh/mesh';
+import { IIngressGateway, IMeshFoundation } from '../mesh-contract/mesh';
 
 /** Properties for `AlbSharedIngress`. */
 export interface AlbSharedIngressProps {

@@ -1,8 +1,6 @@
 import * as path from 'path';
 import { ApiObject, App, Chart, IResolver } from 'cdk8s';
-import { DRIVER } from './current-driver';
 import { Delivery } from './delivery';
-import { Driver } from './driver';
 import { fileCollisions, stageFiles } from './layout';
 import { boolean, nonBlank, oneOf } from '../../common/formats';
 import { kindWithGroup } from '../../common/names';
@@ -15,12 +13,16 @@ import { kubernetesVersion } from '../../common/versions';
 import { toYaml } from '../../common/yaml';
 import { acknowledgementKey } from '../../manifest/acknowledgements';
 import { INERT } from '../../manifest/products';
-import { STAGES } from '../../manifest/stages';
-import { inspect, printWarnings, RenderedObject } from '../core/inspect';
+import { StageName, STAGES } from '../../manifest/stages';
+import { AppFinding, contextOf } from '../core/context';
+import { Driver } from '../core/driver';
+import { inspect } from '../core/inspect';
 import { reportSlips } from '../core/props';
+import { RenderedObject } from '../core/render';
 import { CDK_TOKEN_OBJECTS } from '../core/resolve';
-import { HAS_FARGATE, INERT_KINDS, isRetained, KUBERNETES_VERSION, UNSTAGED, WHOLE_APP } from '../core/settings';
+import { configure, isRetained } from '../core/settings';
 import { Stage } from '../core/staging';
+import { lineOf, printWarnings } from '../core/warnings';
 
 /** Properties for `GitOpsApp`. */
 export interface GitOpsAppProps {
@@ -89,7 +91,7 @@ const synthesized = new Set<string>();
 /** A cdk8s app that describes one cluster, checks it as a whole, and writes it as a repository of ordered stages. */
 export class GitOpsApp extends App {
   private readonly driver: Driver;
-  private readonly sequence: ReadonlyMap<Stage, ApiObject>;
+  private readonly sequence: ReadonlyMap<StageName, ApiObject>;
   private readonly consent: Consent;
 
   constructor(props: GitOpsAppProps) {
@@ -112,14 +114,17 @@ export class GitOpsApp extends App {
 
     this.consent = { allowEmpty: props.allowEmpty, previousName: props.previousName };
     this.driver = props.delivery._driver;
-    WHOLE_APP.set(this, true);
+    const facts = {
+      kubernetesVersion: props.kubernetesVersion ?? undefined,
+      fargate: props.fargate ?? false,
+      inertKinds: [...(props.inertKinds ?? [])],
+    };
+    const context = contextOf(this);
+    context.cluster = { driver: this.driver, facts };
+    context.finalChecks.add(fileCollisions);
     reportSlips(this, [...slips, ...props.delivery._slips]);
-    DRIVER.set(this, this.driver);
-    if (props.kubernetesVersion) KUBERNETES_VERSION.set(this, props.kubernetesVersion);
-    HAS_FARGATE.set(this, props.fargate ?? false);
-    INERT_KINDS.set(this, [...(props.inertKinds ?? [])]);
     const stages = new Chart(this, '@stages');
-    UNSTAGED.set(stages, true);
+    configure(stages, { isUnstaged: true });
     this.sequence = this.driver.sequence(stages);
   }
 
@@ -167,24 +172,16 @@ export class GitOpsApp extends App {
   }
 
   private render(): { staged: RenderedObject[]; sequence: RenderedObject[]; unknowns: number } {
-    const { resources, problems, findings, silenced, unknowns } = inspect(this);
-    const staged = resources.filter(({ stage }) => stage);
-
+    const { resources, findings } = inspect(this);
+    for (const action of contextOf(this).afterChecks) action();
     printWarnings(this, findings);
-    const errors = [...problems, ...findings.filter(({ isError }) => isError).map(({ line }) => line), ...fileCollisions(staged)];
-    if (errors.length > 0) throw problemsError(errors);
+    const errors = findings.filter(({ status }) => status === 'error');
+    if (errors.length > 0) throw problemsError(errors.map(lineOf));
 
+    const staged = resources.filter(({ stage }) => stage);
     for (const resource of staged) this.annotate(resource);
-    // Written down, so that `keelson check` on the output agrees with synth.
-    for (const {
-      resource: {
-        manifest: { metadata },
-      },
-      id,
-      reason,
-    } of silenced) {
-      metadata.annotations = { ...metadata.annotations, [acknowledgementKey(id)]: reason };
-    }
+    findings.forEach(recordAcknowledgement);
+    const unknowns = findings.filter(({ status }) => status === 'unknown').length;
     return { staged, sequence: resources.filter(({ stage }) => !stage), unknowns };
   }
 
@@ -197,10 +194,18 @@ export class GitOpsApp extends App {
       metadata.annotations = { ...metadata.annotations, [key]: merged };
     }
     // Written down, so that `keelson check` on the output agrees with synth.
-    if (INERT_KINDS.get(this)?.includes(resource.kind)) metadata.annotations = { ...metadata.annotations, [INERT]: 'true' };
+    if (contextOf(this).cluster?.facts.inertKinds?.includes(resource.kind))
+      metadata.annotations = { ...metadata.annotations, [INERT]: 'true' };
     const staging = this.driver.stageAnnotations?.(resource);
     if (staging) metadata.annotations = { ...metadata.annotations, ...staging };
   }
+}
+
+/** Writes it on the object, so that `keelson check` on the output agrees with synth. */
+function recordAcknowledgement({ id, resource, acknowledgement }: AppFinding): void {
+  if (!resource || !acknowledgement || acknowledgement.annotated) return;
+  const { metadata } = resource.manifest;
+  metadata.annotations = { ...metadata.annotations, [acknowledgementKey(id)]: acknowledgement.reason };
 }
 
 function otherThanTheCliChose(outdir: string): string | undefined {

@@ -1,16 +1,15 @@
 import * as argo from '#imports/argoproj.io';
 import { ApiObject, Chart, Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
-import { Driver, Release } from './driver';
 import { kustomizationFile, manifestFile } from './layout';
 import { Data } from '../../common/objects';
 import { atLeast } from '../../common/versions';
 import { Resource } from '../../manifest/resource';
 import { STAGES } from '../../manifest/stages';
+import { Driver, Release } from '../core/driver';
 import { emit, emitDisguised } from '../core/emit';
-import { DEFAULT_STAGE } from '../core/settings';
+import { configure } from '../core/settings';
 import { Stage } from '../core/staging';
-import { isIstioChart } from '../helm/compatibility';
 
 const WAVE = 'argocd.argoproj.io/sync-wave';
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
@@ -58,33 +57,31 @@ export class ArgoCdDriver implements Driver {
 
   public install(scope: Construct, release: Release): void {
     const wave = Lazy.any({ produce: () => String(depthOf(release)) });
-    DEFAULT_STAGE.set(
-      emitDisguised(
-        scope,
-        'Resource',
-        this.application(
-          `${this.settings.name}-${release.namespace}.${release.name}`,
-          { [WAVE]: wave },
-          {
-            source: {
-              // Argo CD takes an address without a scheme for an OCI registry.
-              repoUrl: release.repository.replace(/^oci:\/\//, ''),
-              chart: release.chart,
-              targetRevision: release.version,
-              helm: {
-                releaseName: release.name,
-                valuesObject: release.values,
-                skipSchemaValidation: release.skipSchemaValidation || undefined,
-              },
+    const application = emitDisguised(
+      scope,
+      'Resource',
+      this.application(
+        `${this.settings.name}-${release.namespace}.${release.name}`,
+        { [WAVE]: wave },
+        {
+          source: {
+            // Argo CD takes an address without a scheme for an OCI registry.
+            repoUrl: release.repository.replace(/^oci:\/\//, ''),
+            chart: release.chart,
+            targetRevision: release.version,
+            helm: {
+              releaseName: release.name,
+              valuesObject: release.values,
+              skipSchemaValidation: release.skipSchemaValidation || undefined,
             },
-            destination: { server: THIS_CLUSTER, namespace: release.namespace },
-            syncPolicy: syncPolicy(release.driftDetection, release.retries),
-            ignoreDifferences: ignoredDifferences(release),
           },
-        ),
+          destination: { server: THIS_CLUSTER, namespace: release.namespace },
+          syncPolicy: syncPolicy(release.driftDetection, release.retries),
+          ignoreDifferences: ignoredDifferences(release),
+        },
       ),
-      Stage.CONTROLLERS,
     );
+    configure(application, { defaultStage: Stage.CONTROLLERS });
   }
 
   public sequence(chart: Chart): ReadonlyMap<Stage, ApiObject> {
@@ -137,7 +134,7 @@ function syncPolicy(selfHeal: boolean, retries: number = -1): argo.ApplicationSp
   };
 }
 
-function ignoredDifferences({ ignoreDrift, chart, repository, version }: Release): argo.ApplicationSpecIgnoreDifferences[] | undefined {
+function ignoredDifferences({ ignoreDrift, chart, isIstioChart, version }: Release): argo.ApplicationSpecIgnoreDifferences[] | undefined {
   const ignored: argo.ApplicationSpecIgnoreDifferences[] = ignoreDrift.map(({ kind, name, paths }) => ({
     group: '*',
     kind,
@@ -146,7 +143,7 @@ function ignoredDifferences({ ignoreDrift, chart, repository, version }: Release
   }));
   // These charts leave out a field that the API server fills in, which Argo CD shows as a difference for ever.
   const kind = { cni: 'DaemonSet', istiod: 'Deployment' }[chart];
-  if (kind && isIstioChart(chart, repository) && !atLeast(version, '1.27.0')) {
+  if (kind && isIstioChart && !atLeast(version, '1.27.0')) {
     ignored.push({
       group: 'apps',
       kind,

@@ -1,6 +1,5 @@
 import * as path from 'path';
 import { ArgoCdDriver } from './argo-cd';
-import { Driver } from './driver';
 import { FLUX_DEFAULTS, FluxDriver } from './flux';
 import { checkSources } from './rendered/chart-source';
 import { boolean, matching, nonBlank } from '../../common/formats';
@@ -8,6 +7,7 @@ import { dnsLabel, dnsSubdomain } from '../../common/names';
 import { Problems } from '../../common/problems';
 import { normalizePath, repositoryPath } from '../../common/repository-path';
 import { madeIn, Slip, slipsInOptions } from '../../common/slips';
+import { Driver } from '../core/driver';
 
 /** Options for `Delivery.flux`. */
 export interface FluxDeliveryOptions {

@@ -1,7 +1,7 @@
 import { KustomizationSpecHealthCheckExprs } from '#imports/kustomize.toolkit.fluxcd.io';
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
-import { ASSIGNED_STAGE } from '../core/settings';
+import { stageOf } from '../core/settings';
 import { Stage } from '../core/staging';
 
 /**
@@ -19,5 +19,5 @@ const BIGQUERY_JOB: KustomizationSpecHealthCheckExprs = {
 export function healthExpressionsFor(scope: Construct, stage: Stage): KustomizationSpecHealthCheckExprs[] | undefined {
   const objects = scope.node.root.node.findAll().filter(ApiObject.isApiObject);
   const jobs = objects.filter(({ apiVersion, kind }) => apiVersion === BIGQUERY_JOB.apiVersion && kind === BIGQUERY_JOB.kind);
-  return jobs.some((job) => (ASSIGNED_STAGE.get(job) ?? Stage.APPS) === stage) ? [BIGQUERY_JOB] : undefined;
+  return jobs.some((job) => stageOf(job) === stage) ? [BIGQUERY_JOB] : undefined;
 }

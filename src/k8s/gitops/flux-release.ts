@@ -2,7 +2,7 @@ import * as helm from '#imports/helm.toolkit.fluxcd.io';
 import * as source from '#imports/source.toolkit.fluxcd.io';
 import { Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
-import { Release } from './driver';
+import { Release } from '../core/driver';
 import { emit, emitDisguised } from '../core/emit';
 import { goDuration } from '../core/formats';
 

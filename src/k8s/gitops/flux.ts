@@ -1,16 +1,16 @@
 import * as kustomize from '#imports/kustomize.toolkit.fluxcd.io';
 import { ApiObject, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
-import { Driver, Release } from './driver';
 import { healthExpressionsFor } from './flux-health';
 import { emitFluxRelease } from './flux-release';
 import { kustomizationFile, manifestFile } from './layout';
 import { Resource } from '../../manifest/resource';
 import { STAGES } from '../../manifest/stages';
-import { appState } from '../core/app-state';
+import { contextOf } from '../core/context';
+import { Driver, Release } from '../core/driver';
 import { emitLazily } from '../core/emit';
 import { goDuration } from '../core/formats';
-import { ASSIGNED_STAGE } from '../core/settings';
+import { stageOf } from '../core/settings';
 import { Stage } from '../core/staging';
 
 /** How long a stage may take besides the time that its releases are allowed. */
@@ -36,7 +36,7 @@ export class FluxDriver implements Driver {
   }
 
   public install(scope: Construct, release: Release): void {
-    releasesOf(scope).set(release, scope);
+    contextOf(scope).fluxReleases.set(release, scope);
     emitFluxRelease(scope, release);
   }
 
@@ -77,16 +77,12 @@ export class FluxDriver implements Driver {
   }
 }
 
-function releasesOf(scope: Construct): Map<Release, Construct> {
-  return appState(scope, 'fluxReleases', () => new Map());
-}
-
 /** The time allowed for the slowest chain of releases that wait for each other within a stage. */
 function longestWait(scope: Construct, stage: Stage): number {
-  const releases = releasesOf(scope);
+  const releases = contextOf(scope).fluxReleases;
   const waits = new Map<Release, number>();
   const waitOf = (release: Release): number => {
-    if ((ASSIGNED_STAGE.get(releases.get(release)!) ?? Stage.CONTROLLERS) !== stage) return 0;
+    if (stageOf(ApiObject.of(releases.get(release)!)) !== stage) return 0;
     if (!waits.has(release)) waits.set(release, release.waitSeconds + Math.max(0, ...release.dependsOn.map(waitOf)));
     return waits.get(release)!;
   };

@@ -2,9 +2,12 @@ import { createHash } from 'crypto';
 import { groupBy } from '../../common/objects';
 import { GENERATED_HEADER } from '../../common/output-folder';
 import { toYaml } from '../../common/yaml';
-import { originText } from '../../manifest/origin';
 import { cite, Resource } from '../../manifest/resource';
+import { Snapshot } from '../../manifest/snapshot';
 import { STAGES } from '../../manifest/stages';
+import { AppFinding } from '../core/context';
+import { RenderedObject } from '../core/render';
+import { findingAt } from '../core/warnings';
 
 // Everything here is a stored format: a path may depend on its own object, and on nothing else.
 
@@ -33,16 +36,15 @@ function pathInStage(resource: Resource): string {
 }
 
 /** Different objects whose files would be one file on macOS or Windows. */
-export function fileCollisions(resources: readonly Resource[]): string[] {
-  return [...groupBy(resources, (resource) => `${resource.stage}/${pathInStage(resource)}`.toLowerCase())].flatMap(
-    ([file, [first, ...others]]) =>
-      others
-        .filter((other) => other.name !== first.name || other.kind !== first.kind)
-        .map(
-          (other) =>
-            `[${originText(other.origin)}] ${other.manifest.kind} ${other.name} and ${cite(first)} would share ${file} on a disk that ignores case; rename one of them`,
-        ),
-  );
+export function* fileCollisions({ resources }: Snapshot): Iterable<AppFinding> {
+  const staged = resources.filter(({ stage }) => stage) as RenderedObject[];
+  const byFile = groupBy(staged, (resource) => `${resource.stage}/${pathInStage(resource)}`.toLowerCase());
+  for (const [file, [first, ...others]] of byFile) {
+    for (const other of others.filter(({ name, kind }) => name !== first.name || kind !== first.kind)) {
+      const message = `${other.manifest.kind} ${other.name} and ${cite(first)} would share ${file} on a disk that ignores case; rename one of them`;
+      yield findingAt(other.object, 'file-collision', message);
+    }
+  }
 }
 
 export function manifestFile(manifest: unknown): string {

@@ -1,5 +1,4 @@
 import { Construct } from 'constructs';
-import { orderOf } from './alb-order';
 import { HardenedHelmRelease } from './release';
 import { checkRepository } from './release-checks';
 import { IgnoredDrift } from './release-props';
@@ -9,7 +8,7 @@ import { dnsSubdomain } from '../../common/names';
 import { Data } from '../../common/objects';
 import { Format, Problems } from '../../common/problems';
 import { exactVersion } from '../../common/versions';
-import { checkResolved } from '../core';
+import { checkResolved, contextOf } from '../core';
 import { checkSpelling } from '../core/props';
 
 /** The chart, the release and the ServiceAccount. AWS's guides and IAM examples assume this name, in this namespace. */
@@ -88,9 +87,9 @@ export class AlbController extends Construct {
     super(scope, id);
     checkSpelling(this, 'k8s.AlbControllerProps', props);
     const problems = new Problems(this.node.path);
-    const order = orderOf(this);
-    if (order.controller) {
-      problems.add(`the app already has an AlbController, at [${order.controller.node.path}]; a cluster runs one, so remove either`);
+    const context = contextOf(this);
+    if (context.albController) {
+      problems.add(`the app already has an AlbController, at [${context.albController.path}]; a cluster runs one, so remove either`);
     }
     this.checkProps(problems, props);
     const user = new UserValues(problems, 'values', props.values);
@@ -109,8 +108,8 @@ export class AlbController extends Construct {
       values,
       ignoreDrift: GENERATED_CERTIFICATE,
     });
-    order.controller = this;
-    for (const release of order.waiting) release.addDependsOn(this.release);
+    context.albController = { path: this.node.path, release: this.release };
+    for (const release of context.waitingForAlbController) release.addDependsOn(this.release);
   }
 
   private checkProps(problems: Problems, props: AlbControllerProps): void {

@@ -45,17 +45,6 @@ function withExclusion(term: Data): Data {
   return excluded ? term : { ...term, matchExpressions: [...expressions, NOT_ON_FARGATE] };
 }
 
-/** Whether a pod's spec rules out every Fargate node, by its node selector or in each of its node selector terms. */
-export function excludesFargate(pod: Data | undefined): boolean {
-  const rulesOut = ({ key, operator, values }: Data): boolean =>
-    key === NOT_ON_FARGATE.key && (operator === 'DoesNotExist' || operator === (values?.includes('fargate') ? 'NotIn' : 'In'));
-  const terms: Data[] = valueAt(pod?.affinity, TERMS) ?? [];
-  return (
-    (pod?.nodeSelector?.[NOT_ON_FARGATE.key] ?? 'fargate') !== 'fargate' ||
-    (terms.length > 0 && terms.every((term) => term?.matchExpressions?.some(rulesOut)))
-  );
-}
-
 /** The dotted paths at which these values have a key named `affinity`. */
 export function affinityPathsIn(values: Data): string[] {
   return Object.entries(values).flatMap(([key, value]) => {

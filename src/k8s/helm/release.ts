@@ -8,14 +8,14 @@ import { matching } from '../../common/formats';
 import { dnsLabel, nameFromPropOrId, releaseName } from '../../common/names';
 import { Data } from '../../common/objects';
 import { Problems } from '../../common/problems';
-import { appState } from '../core/app-state';
+import { contextOf } from '../core/context';
+import { Release } from '../core/driver';
 import { secondsOf } from '../core/formats';
 import { checkSpelling } from '../core/props';
 import { Staging } from '../core/staging';
 import { disguise, NULL_STAND_IN, undisguise } from '../core/verbatim';
 import { warn } from '../core/warnings';
 import { driverOf } from '../gitops/current-driver';
-import { Release } from '../gitops/driver';
 
 /**
  * A Helm release with a stable name, an exact version, retries, CRD upgrades and drift detection.
@@ -65,6 +65,7 @@ export class HardenedHelmRelease extends Construct {
       retries: props.retries,
       skipSchemaValidation: props.skipSchemaValidation ?? false,
       excludeFargate: (props.daemonSet ?? false) && props.excludeFargate !== false,
+      isIstioChart: isIstioChart(chart, repository),
       driftDetection: props.driftDetection ?? true,
       ignoreDrift: props.ignoreDrift ?? [],
       dependsOn: this.dependencies,
@@ -143,7 +144,7 @@ export class HardenedHelmRelease extends Construct {
 
   /** Helm keeps one history for each name in a namespace, so a second release would overwrite the first. */
   private claimName(): void {
-    const owners = appState(this, 'releaseNames', () => new Map<string, Construct>());
+    const owners = contextOf(this).releaseOwners;
     const key = `${this.namespace}/${this.releaseName}`;
     const owner = owners.get(key);
     if (!owner) {

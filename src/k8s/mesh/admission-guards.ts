@@ -1,12 +1,12 @@
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { ControlPlane } from './control-planes';
-import { NEVER_INJECTED, NO_REVISION } from './injection';
 import { selectorInCel } from './label-selector';
 import { boolean } from '../../common/formats';
 import { Problems } from '../../common/problems';
 import { atLeast, minorOf } from '../../common/versions';
 import { emit, kubernetesVersionOf, warn } from '../core';
+import { NEVER_INJECTED, NO_REVISION } from '../mesh-contract/injection';
 
 /** cdk8s-plus has only the beta types, whose fields are the same. */
 const apiVersion = 'admissionregistration.k8s.io/v1';

@@ -1,4 +1,3 @@
-import { NO_REVISION, revisionName } from './injection';
 import { IstioFoundationProps } from './istio-props';
 import { istiodValues, MeshSettings } from './istio-values';
 import { LabelSelector, labelSelectors } from './label-selector';
@@ -8,6 +7,7 @@ import { Format, Problems, show } from '../../common/problems';
 import { atLeast, exactVersion, minorOf } from '../../common/versions';
 import { ISTIO } from '../helm/compatibility';
 import { UserValues } from '../helm/user-values';
+import { NO_REVISION, revisionName } from '../mesh-contract/injection';
 
 export const NEWEST_TESTED = ISTIO.versions[ISTIO.versions.length - 1];
 

@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
-import { injectionLabelsOf } from './injection';
 import { STATUS_PORT } from './istio-gateway-values';
 import { IngressGatewayAttributes, IstioAttributes } from './istio-props';
-import { IIngressGateway, IMeshFoundation, MtlsMode } from './mesh';
 import { boolean, matching, oneOf, port, struct } from '../../common/formats';
 import { dnsLabel, dnsSubdomain, labelKey, labelValue, serviceName } from '../../common/names';
 import { Format, Problems } from '../../common/problems';
 import { checkOptionSpelling } from '../core/props';
+import { injectionLabelsOf } from '../mesh-contract/injection';
+import { IIngressGateway, IMeshFoundation, MtlsMode } from '../mesh-contract/mesh';
 
 export const trustDomain: Format = matching(
   /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/,

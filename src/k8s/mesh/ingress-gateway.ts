@@ -4,7 +4,6 @@ import { gatewayIdentity, GatewaySettings, gatewayValues, guardIstiodForGateway 
 import { GatewayOptions, GatewayServiceType } from './istio-props';
 import { IstioCharts, istioRelease, ownNamespace } from './istio-release';
 import { MeshSettings } from './istio-values';
-import { IIngressGateway } from './mesh';
 import { integer, oneOf } from '../../common/formats';
 import { releaseName, serviceName } from '../../common/names';
 import { Data } from '../../common/objects';
@@ -13,6 +12,7 @@ import { warn } from '../core';
 import { hasBrokenGatewaySchema } from '../helm/compatibility';
 import { HardenedHelmRelease } from '../helm/release';
 import { UserValues } from '../helm/user-values';
+import { IIngressGateway } from '../mesh-contract/mesh';
 import { HardenedNamespace } from '../namespace/namespace';
 
 /** A gateway that is worked out but not yet built, so that its problems are reported with those of its mesh. */

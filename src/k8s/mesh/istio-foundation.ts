@@ -12,11 +12,9 @@ import {
 } from './control-planes';
 import { existingMesh, trustDomain } from './existing-mesh';
 import { checkDistinct, GatewayPlan, IngressGateway, planGateway } from './ingress-gateway';
-import { injectionLabelsOf, NO_REVISION, revisionName } from './injection';
 import { GatewayOptions, IngressGatewayOptions, IstioAttributes, IstioFoundationProps } from './istio-props';
 import { IstioCharts, istioRelease, ownNamespace } from './istio-release';
 import { baseValues, CNI_NAMESPACE, cniValues, DEFAULT_TRUST_DOMAIN, MeshSettings } from './istio-values';
-import { IIngressGateway, IMeshFoundation, MtlsMode } from './mesh';
 import { boolean, oneOf, struct } from '../../common/formats';
 import { dnsLabel, dnsSubdomain, releaseName } from '../../common/names';
 import { Data, deepMerge } from '../../common/objects';
@@ -31,6 +29,8 @@ import { HardenedHelmRelease } from '../helm/release';
 import { checkRepository } from '../helm/release-checks';
 import { IgnoredDrift } from '../helm/release-props';
 import { UserValues } from '../helm/user-values';
+import { injectionLabelsOf, NO_REVISION, revisionName } from '../mesh-contract/injection';
+import { IIngressGateway, IMeshFoundation, MtlsMode } from '../mesh-contract/mesh';
 import { HardenedNamespace } from '../namespace/namespace';
 import { PodSecurity } from '../namespace/namespace-props';
 

@@ -1,13 +1,13 @@
 import * as yaml from 'js-yaml';
-import { chartRevision } from './injection';
 import { guardAnyChart, guardSeccomp, MeshSettings, RUNTIME_SECCOMP, spreadOut } from './istio-values';
-import { IIngressGateway } from './mesh';
 import { boolean, integer, nonBlank, port } from '../../common/formats';
 import { dnsSubdomain, labelValue, serviceName } from '../../common/names';
 import { Data, deepMerge, isPlainObject } from '../../common/objects';
 import { Format } from '../../common/problems';
 import { toYaml } from '../../common/yaml';
 import { checkBudget, oneAtATime, UserValues } from '../helm/user-values';
+import { chartRevision } from '../mesh-contract/injection';
+import { IIngressGateway } from '../mesh-contract/mesh';
 import { PodSecurity } from '../namespace/namespace-props';
 
 const PROXY_CONFIG = ['podAnnotations', 'proxy.istio.io/config'];

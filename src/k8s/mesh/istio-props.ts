@@ -1,4 +1,4 @@
-import { MtlsMode } from './mesh';
+import { MtlsMode } from '../mesh-contract/mesh';
 import { PodSecurity } from '../namespace/namespace-props';
 
 /** The type of an ingress gateway's Service. */
@@ -243,6 +243,8 @@ export interface IstioFoundationProps {
 
   /**
    * The mode of workloads that have no policy of their own.
+   *
+   * With `DISABLE`, proxies send plain text even to a backend whose entrypoint sets `mtls`. Use `PERMISSIVE` to have it for some.
    *
    * @default MtlsMode.STRICT
    */

@@ -1,11 +1,11 @@
 import { Duration } from 'cdk8s';
 import { Construct } from 'constructs';
-import { NEVER_INJECTED } from './injection';
 import { dnsLabel } from '../../common/names';
 import { Format } from '../../common/problems';
 import { acknowledge } from '../core';
 import { HardenedHelmRelease } from '../helm/release';
 import { HardenedHelmReleaseProps } from '../helm/release-props';
+import { NEVER_INJECTED } from '../mesh-contract/injection';
 
 /** Where all of a mesh's charts come from. */
 export type IstioCharts = Pick<HardenedHelmReleaseProps, 'version' | 'repository' | 'credentialsSecretName'>;

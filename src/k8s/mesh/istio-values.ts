@@ -1,9 +1,9 @@
-import { chartRevision, NO_REVISION } from './injection';
 import { boolean, integer, nonBlank, oneOf } from '../../common/formats';
 import { Data } from '../../common/objects';
 import { Format } from '../../common/problems';
 import { atLeast } from '../../common/versions';
 import { checkBudget, UserValues } from '../helm/user-values';
+import { chartRevision, NO_REVISION } from '../mesh-contract/injection';
 import { PodSecurity } from '../namespace/namespace-props';
 
 /** Where cni runs. Pod Security is not enforced there, and cni leaves that namespace's pods alone. */

@@ -1,18 +1,14 @@
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import { appState, emit } from '../core';
-import { IMeshFoundation } from '../mesh/mesh';
+import { contextOf, emit } from '../core';
+import { Isolation } from '../core/context';
+import { IMeshFoundation } from '../mesh-contract/mesh';
 
 /** The port on which istiod serves configuration and certificates. */
 const ISTIOD_PORT = 15012;
 
-interface Isolation {
-  denied: boolean;
-  readonly waiting: (() => void)[];
-}
-
 function isolationOf(scope: Construct, namespace: string): Isolation {
-  const all = appState(scope, 'isolation', () => new Map<string, Isolation>());
+  const all = contextOf(scope).isolation;
   if (!all.has(namespace)) all.set(namespace, { denied: false, waiting: [] });
   return all.get(namespace)!;
 }

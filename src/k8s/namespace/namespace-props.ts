@@ -1,6 +1,6 @@
 import { Size } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
-import { IMeshFoundation } from '../mesh/mesh';
+import { IMeshFoundation } from '../mesh-contract/mesh';
 
 /** A level of the Kubernetes Pod Security Standards. */
 export enum PodSecurity {

@@ -11,8 +11,8 @@ import { emit } from '../core';
 import { checkSpelling } from '../core/props';
 import { Pruning } from '../core/pruning';
 import { driverOf } from '../gitops/current-driver';
-import { aMesh } from '../mesh/formats';
-import { NEVER_INJECTED } from '../mesh/injection';
+import { aMesh } from '../mesh-contract/formats';
+import { NEVER_INJECTED } from '../mesh-contract/injection';
 
 const POD_SECURITY = 'pod-security.kubernetes.io';
 

@@ -316,3 +316,11 @@ describe('in an ordinary app', () => {
     expect(stderrOf(() => [app.synth(), app.synth()]).match(/gateway-not-allowed/g)).toHaveLength(1);
   });
 });
+
+test.each([
+  [undefined, "; set the mesh's defaultMtls to PERMISSIVE or STRICT"],
+  [k8s.MtlsMode.DISABLE, "; remove mtls and set the mesh's defaultMtls to PERMISSIVE or STRICT"],
+])('in a mesh without mutual TLS, the remedy for mtls %s is to change the mesh', (mtls, remedy) => {
+  expect(() => meshedApp({ defaultMtls: k8s.MtlsMode.DISABLE }).entrypoint('api', { mtls })).toThrow(remedy);
+  expect(k8s.Findings.of(meshedApp({ defaultMtls: k8s.MtlsMode.PERMISSIVE }).entrypoint('api')).list()).toEqual([]);
+});

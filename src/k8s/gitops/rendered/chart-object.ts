@@ -1,10 +1,11 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import { Construct } from 'constructs';
 import { Data, isPlainObject } from '../../../common/objects';
+import { admit } from '../../../manifest/admit';
 import { Resource } from '../../../manifest/resource';
-import { RenderedObject } from '../../core/inspect';
+import { Release } from '../../core/driver';
+import { entryOf, RenderedObject } from '../../core/render';
 import { disguise, undisguise } from '../../core/verbatim';
-import { Release } from '../driver';
 
 /**
  * An object that a Helm chart rendered. Only its metadata goes through cdk8s, so that `addLabel` and its like work. The
@@ -31,6 +32,11 @@ export class ChartObject extends ApiObject {
     for (const label of Object.keys(this.chart.labels)) {
       if (!Object.hasOwn(rendered.metadata.labels ?? {}, label)) this.metadata.addLabel(label, undefined as never);
     }
+  }
+
+  /** The object as the chart rendered it, before any patch. */
+  public asRendered(): Resource {
+    return admit([entryOf(this, sortedCopy(this.rendered))])[0];
   }
 
   public override addJsonPatch(...operations: JsonPatch[]): void {

@@ -4,8 +4,8 @@ import * as path from 'path';
 import { matching, nonBlank, struct } from '../../../common/formats';
 import { Problems } from '../../../common/problems';
 import { exactVersion } from '../../../common/versions';
+import { Release } from '../../core/driver';
 import type { ChartSource } from '../delivery';
-import { Release } from '../driver';
 
 export function checkSources(problems: Problems, sources: readonly ChartSource[] | undefined): void {
   if (!problems.checkEach('charts', sources, struct)) return;

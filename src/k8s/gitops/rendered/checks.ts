@@ -1,41 +1,44 @@
 import { ChartObject } from './chart-object';
-import { holdsSecretData } from './contents';
+import { ConstructCheckId } from '../../../checks/construct-checks';
 import { plaintextSecret } from '../../../checks/rules/hygiene/plaintext-secret';
 import { daemonSetOnFargate } from '../../../checks/rules/workloads/fargate';
-import { cite, describe, Resource } from '../../../manifest/resource';
+import { cite, describe, isKind, Resource } from '../../../manifest/resource';
+import { Requirement } from '../../../manifest/shapes/common';
+import { PodSpec } from '../../../manifest/shapes/pod';
 import { Snapshot } from '../../../manifest/snapshot';
 import { isLater } from '../../../manifest/stages';
 import { needsOf, providerOf } from '../../../model/references';
 import { workloadOf } from '../../../model/workloads';
-import { Warning } from '../../core/warnings';
-import { excludesFargate } from '../../helm/fargate';
+import { AppFinding } from '../../core/context';
 
-export const RENDERS_SECRET = 'chart-renders-secret';
+export const RENDERS_SECRET: ConstructCheckId = 'chart-renders-secret';
+const COMPUTE_TYPE = 'eks.amazonaws.com/compute-type';
 export const WORKLOADS = new Set(['Deployment.apps', 'DaemonSet.apps', 'StatefulSet.apps']);
 
 /** Checks the charts' objects in their final form, so that a patch can mend a finding. */
-export function* checkChartObjects(snapshot: Snapshot): Iterable<Warning> {
+export function* checkChartObjects(snapshot: Snapshot): Iterable<AppFinding> {
   for (const resource of snapshot.resources) {
     const object = ChartObject.behind(resource);
     if (!object) continue;
-    const error = (id: Warning['id'], problem: string, replaces?: string): Warning => ({
+    const error = (id: string, problem: string, replaces?: string): AppFinding => ({
       scope: object,
+      origin: resource.origin,
       id,
+      status: 'error',
       message: `${describe(resource)} ${problem}`,
-      isError: true,
       replaces,
     });
 
-    if (holdsSecretData(resource.manifest)) {
+    if (holdsSecretData(resource)) {
       yield error(
         RENDERS_SECRET,
         `has data, which would be committed to Git in the clear; ${secretRemedy(object)}, or acknowledge this if the data is no secret`,
         plaintextSecret.id,
       );
     }
-    if (resource.kind === 'DaemonSet.apps' && object.release.excludeFargate && !excludesFargate(resource.manifest.spec?.template?.spec)) {
+    if (resource.kind === 'DaemonSet.apps' && object.release.excludeFargate && !excludesFargate(workloadOf(resource)?.pod)) {
       yield error(
-        'daemonset-on-fargate',
+        daemonSetOnFargate.id,
         'lacks the Fargate exclusion, so its pods would stay pending there; set affinityPaths to where the chart reads its affinity, or patch it',
         daemonSetOnFargate.id,
       );
@@ -52,6 +55,28 @@ export function* checkChartObjects(snapshot: Snapshot): Iterable<Warning> {
       );
     }
   }
+}
+
+export function holdsSecretData(resource: Resource): boolean {
+  if (!isKind(resource, 'Secret')) return false;
+  const { data, stringData } = resource.spec;
+  const hasText = [data, stringData].some((values = {}) => Object.values(values).some((value) => value));
+  // A value that is not text, such as a number, is missing from the typed fields, but would be committed all the same.
+  return hasText || resource.misfits.some(({ path }) => path[0] === 'data' || path[0] === 'stringData');
+}
+
+/** Whether a pod's spec rules out every Fargate node, by its node selector or in each of its node selector terms. */
+function excludesFargate({ nodeSelector = {}, affinity }: PodSpec = {}): boolean {
+  const selected = nodeSelector[COMPUTE_TYPE];
+  if (selected !== undefined && selected !== 'fargate') return true;
+  const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [];
+  return terms.length > 0 && terms.every(({ matchExpressions = [] }) => matchExpressions.some(rulesOutFargate));
+}
+
+function rulesOutFargate({ key, operator, values = [] }: Requirement): boolean {
+  if (key !== COMPUTE_TYPE) return false;
+  if (operator === 'DoesNotExist') return true;
+  return operator === (values.includes('fargate') ? 'NotIn' : 'In');
 }
 
 function secretRemedy({ release }: ChartObject): string {

@@ -2,7 +2,6 @@ import { hookProblem, isTestHook, withoutHookAnnotations } from './hooks';
 import { Data, firstDifference, isPlainObject } from '../../../common/objects';
 import { parse } from '../../../common/yaml-reader';
 import { admit } from '../../../manifest/admit';
-import { kindOf } from '../../../manifest/kinds';
 import { Origin, originText } from '../../../manifest/origin';
 
 /** What one run of `helm template` holds. */
@@ -62,11 +61,4 @@ function objectsIn(value: unknown, origin: Origin): { manifest: Data; origin: Or
     return [value.items ?? []].flat().flatMap((item) => objectsIn(item, origin));
   }
   return [{ manifest: { ...value, metadata: isPlainObject(value.metadata) ? value.metadata : {} }, origin }];
-}
-
-export function holdsSecretData(manifest: Data): boolean {
-  return (
-    kindOf(manifest) === 'Secret' &&
-    [manifest.data, manifest.stringData].some((data) => Object.values(data ?? {}).some((value) => value != null && value !== ''))
-  );
 }

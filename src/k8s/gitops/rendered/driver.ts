@@ -4,24 +4,23 @@ import { applyScript } from './apply-script';
 import { Cache } from './cache';
 import { ChartObject } from './chart-object';
 import { sourceFor } from './chart-source';
-import { checkChartObjects, RENDERS_SECRET } from './checks';
-import { holdsSecretData } from './contents';
+import { checkChartObjects, holdsSecretData, RENDERS_SECRET } from './checks';
 import { Helm, TemplateInput } from './helm';
 import { Renderer } from './renderer';
 import { reportRender } from './report';
-import { holdBack, stageByKind } from './staging';
+import { stageByKind } from './staging';
 import { resolveValues } from './values';
 import { Data, firstDifference } from '../../../common/objects';
 import { toYaml } from '../../../common/yaml';
 import { CRD, kindOf } from '../../../manifest/kinds';
 import { Resource } from '../../../manifest/resource';
 import { STAGES } from '../../../manifest/stages';
-import { appState } from '../../core/app-state';
+import { contextOf } from '../../core/context';
+import { Driver, Release } from '../../core/driver';
 import { kubernetesVersionOf } from '../../core/settings';
 import { Stage } from '../../core/staging';
-import { acknowledgedReason, finalChecksOf } from '../../core/warnings';
+import { acknowledgedReason } from '../../core/warnings';
 import type { ChartSource } from '../delivery';
-import { Driver, Release } from '../driver';
 import { kustomizationFile } from '../layout';
 
 /** For an app that states none. Left to Helm, it would change with Helm's own version. */
@@ -92,15 +91,18 @@ export class RenderedDriver implements Driver {
       .map(([id, manifest]) => new ChartObject(scope, id, manifest, release));
     objects.forEach(stageByKind);
     reportRender(scope, release, render);
-    finalChecksOf(scope).add(checkChartObjects);
+    contextOf(scope).finalChecks.add(checkChartObjects);
 
     // A Secret can be acknowledged only after this, so its render waits in memory until synth.
-    const secrets = objects.filter(({ rendered }) => holdsSecretData(rendered));
+    const secrets = objects.filter((object) => object.kind === 'Secret' && holdsSecretData(object.asRendered()));
+    const keepIfAccepted = (): void => {
+      if (secrets.every((secret) => acknowledgedReason(secret, RENDERS_SECRET) !== undefined)) keep();
+    };
     if (secrets.length === 0) keep();
+    else contextOf(scope).afterChecks.push(keepIfAccepted);
+
     scope.node.addValidation({
       validate: () => {
-        objects.forEach(holdBack);
-        if (secrets.length > 0 && secrets.every((secret) => acknowledgedReason(secret, RENDERS_SECRET) !== undefined)) keep();
         const changed = firstDifference(values, resolveValues(scope, release.values));
         return changed
           ? [
@@ -120,7 +122,7 @@ function templateInput(scope: Construct, { name, namespace, skipSchemaValidation
 /** Charts often ship the same CRD. One that differs is added all the same, and so is reported as a duplicate. */
 function isCrdOfEarlierRelease(scope: Construct, manifest: Data): boolean {
   if (kindOf(manifest) !== CRD) return false;
-  const crds = appState(scope, 'renderedCrds', () => new Map<string, Data>());
+  const crds = contextOf(scope).renderedCrds;
   const earlier = crds.get(manifest.metadata.name);
   if (!earlier) crds.set(manifest.metadata.name, manifest);
   return earlier !== undefined && !firstDifference(earlier, manifest);

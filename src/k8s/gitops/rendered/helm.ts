@@ -4,7 +4,7 @@ import * as os from 'os';
 import * as path from 'path';
 import { Data } from '../../../common/objects';
 import { parse, YAML_LIMITS } from '../../../common/yaml-reader';
-import { Release } from '../driver';
+import { Release } from '../../core/driver';
 
 const TIMEOUT_SECONDS = 300;
 

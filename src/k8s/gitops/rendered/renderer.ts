@@ -8,8 +8,8 @@ import { Helm, TemplateInput } from './helm';
 import { Data, firstDifference } from '../../../common/objects';
 import { toYaml } from '../../../common/yaml';
 import { parse } from '../../../common/yaml-reader';
+import { Release } from '../../core/driver';
 import type { ChartSource } from '../delivery';
-import { Release } from '../driver';
 
 /** All that is known about a rendered chart. It is cached whole, so that a warm cache gives the same findings as a cold one. */
 export interface Render extends Contents {

@@ -1,15 +1,15 @@
 import { Construct } from 'constructs';
 import { Render } from './renderer';
 import { Data } from '../../../common/objects';
-import { stop, warn } from '../../core/warnings';
-import { Release } from '../driver';
+import { Release } from '../../core/driver';
+import { warn } from '../../core/warnings';
 
 /** Reports what rendering a chart showed, apart from what a patch could still mend. */
 export function reportRender(scope: Construct, release: Release, render: Render): void {
   const { differences, refusedHooks, helmWarnings, localVersion } = render;
   if (differences.length > 0) {
     const places = differences.slice(0, 3).join(', ') + (differences.length > 3 ? ` and ${differences.length - 3} more` : '');
-    stop(
+    warn(
       scope,
       'chart-not-deterministic',
       `two renders of ${release.chart} differ in ${places}, so each synth without the cache would change the cluster; ` +
@@ -17,7 +17,7 @@ export function reportRender(scope: Construct, release: Release, render: Render)
     );
   }
   for (const hook of refusedHooks) {
-    stop(scope, 'chart-hook-refused', `${hook}; turn it off in the values, or acknowledge this to install the chart without it`);
+    warn(scope, 'chart-hook-refused', `${hook}; turn it off in the values, or acknowledge this to install the chart without it`);
   }
   for (const line of helmWarnings) warn(scope, 'helm-warning', `helm template says: ${line}`);
   if (localVersion && localVersion.replace(/^v/, '') !== release.version.replace(/^v/, '')) {

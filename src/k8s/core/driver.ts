@@ -2,8 +2,7 @@ import { ApiObject, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { Data } from '../../common/objects';
 import { Resource } from '../../manifest/resource';
-import { Stage } from '../core/staging';
-import { HardenedHelmReleaseProps, RegistryIdentity } from '../helm/release-props';
+import { StageName } from '../../manifest/stages';
 
 /** A Helm release with every default filled in, in terms that belong to no delivery. */
 export interface Release {
@@ -14,7 +13,7 @@ export interface Release {
   /** An `https://` or `oci://` address without a trailing slash. */
   readonly repository: string;
   readonly credentialsSecretName?: string;
-  readonly registryIdentity?: RegistryIdentity;
+  readonly registryIdentity?: 'aws' | 'gcp';
   /** Disguised, so that cdk8s keeps nulls. */
   readonly values: Data;
   readonly valuesFrom: readonly { secretName: string; key?: string; targetPath?: string; optional?: boolean }[];
@@ -24,11 +23,15 @@ export interface Release {
   readonly skipSchemaValidation: boolean;
   /** Whether the values are meant to keep the chart's DaemonSets off Fargate. */
   readonly excludeFargate: boolean;
+  readonly isIstioChart: boolean;
   readonly driftDetection: boolean;
   readonly ignoreDrift: readonly { kind: string; name?: string; paths: string[] }[];
   /** Complete only at synth. */
   readonly dependsOn: readonly Release[];
 }
+
+/** The props of a release that some tool cannot honour. */
+type LimitedProp = 'credentialsSecretName' | 'dependsOn' | 'driftDetection' | 'registryIdentity' | 'retries' | 'valuesFrom' | 'waitTimeout';
 
 /** Why a tool cannot do what a release's prop asks, and what to do instead. */
 export interface Limit {
@@ -46,13 +49,13 @@ export interface Driver {
   /** Annotations that keep an object in the cluster after it leaves Git. */
   readonly retentionAnnotations: Readonly<Record<string, string>>;
   /** The props of a release that the tool cannot honour. */
-  readonly limits: Readonly<Partial<Record<keyof HardenedHelmReleaseProps, Limit>>>;
+  readonly limits: Readonly<Partial<Record<LimitedProp, Limit>>>;
 
   /** Adds below `scope` the objects that install a release. */
   install(scope: Construct, release: Release): void;
 
   /** Adds to `chart` the objects that apply the stages in order, and returns the one for each stage that has one. */
-  sequence(chart: Chart): ReadonlyMap<Stage, ApiObject>;
+  sequence(chart: Chart): ReadonlyMap<StageName, ApiObject>;
 
   /** Annotations that tell the tool an object's stage, where the object's folder does not. */
   stageAnnotations?(resource: Resource): Record<string, string>;

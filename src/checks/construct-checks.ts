@@ -1,0 +1,72 @@
+// The checks that need an app's constructs, and so run only at synth. Only these ids compile, so none goes undocumented.
+
+/** What the catalogue says of a check. */
+export interface CheckDescription {
+  readonly severity: 'error' | 'warning';
+  readonly fatal?: boolean;
+  readonly summary: string;
+}
+
+export const CONSTRUCT_CHECKS = {
+  'ack-unwatched': { severity: 'warning', summary: 'An ACK resource is in a namespace that no controller watches.' },
+  'affinity-path-unset': {
+    severity: 'warning',
+    summary: 'The values have an affinity somewhere other than where the Fargate exclusion goes.',
+  },
+  'caller-egress-denied': { severity: 'warning', summary: "A caller's namespace denies egress, and its pods are unknown." },
+  'chart-hook-refused': { severity: 'error', summary: 'A rendered chart has a hook that only Helm could run.' },
+  'chart-name-repeated': { severity: 'warning', summary: "An OCI repository ends in the chart's name." },
+  'chart-not-deterministic': { severity: 'error', summary: 'Two renders of a chart differ.' },
+  'chart-renders-secret': { severity: 'error', summary: 'A rendered chart has a Secret with data, which would be committed.' },
+  'chart-version-differs': { severity: 'warning', summary: "A local copy of a chart has another version than the release's." },
+  'default-service-account': { severity: 'warning', summary: 'An allowed caller has no service account of its own.' },
+  'file-collision': { severity: 'error', fatal: true, summary: 'Two objects would share a file on a disk that ignores case.' },
+  'gateway-bypasses-alb': { severity: 'warning', summary: 'The gateway has a load balancer of its own, which serves every entrypoint.' },
+  'gateway-not-allowed': { severity: 'warning', summary: "An entrypoint's policy does not admit the gateway." },
+  'gcp-unmanaged-namespace': {
+    severity: 'warning',
+    summary: 'A Google Cloud resource is in a namespace that Config Connector does not manage.',
+  },
+  'gcp-workload-pool': {
+    severity: 'warning',
+    summary: 'A project is domain-scoped, so the name of its workload identity pool is a guess.',
+  },
+  'guardrail-kind': { severity: 'warning', summary: 'A guardrail names a kind that is close to, but not, that of an object.' },
+  'guardrail-plural': { severity: 'error', summary: "A guardrail's plural differs from that of the CRD." },
+  'helm-warning': { severity: 'warning', summary: '`helm template` printed a warning.' },
+  'invalid-construct': {
+    severity: 'error',
+    fatal: true,
+    summary: "A construct's validation fails, as for an entrypoint with a port that its Service lacks.",
+  },
+  'istio-discovery-selectors': { severity: 'warning', summary: 'istiod is limited to some namespaces.' },
+  'istio-guards-unavailable': { severity: 'warning', summary: 'The cluster is too old for the admission guards.' },
+  'istio-kubernetes-skew': { severity: 'warning', summary: 'This Istio does not support this Kubernetes.' },
+  'istio-repository-retired': { severity: 'warning', summary: 'Istio no longer publishes to that repository.' },
+  'malformed-prop': {
+    severity: 'error',
+    summary: 'A prop that takes an object or a list has something else, as in `quota: true`. For `false` it is a warning.',
+  },
+  'misspelt-prop': {
+    severity: 'error',
+    summary: 'A member differs from an unset prop only by case, underscores, one letter or a swap of two.',
+  },
+  'prop-not-honoured': {
+    severity: 'warning',
+    summary: 'The delivery cannot do what a prop asks. It is an error if the release would be installed wrongly.',
+  },
+  'quota-without-defaults': { severity: 'warning', summary: 'A quota would refuse containers that set no resources.' },
+  'slow-try-not-retried': { severity: 'warning', summary: "A route's `retryOn` does not cover a try that exceeds `perTryTimeout`." },
+  'timeout-exceeds-idle': { severity: 'warning', summary: "A route's timeout is longer than the load balancer waits." },
+  'unknown-annotation': { severity: 'warning', summary: 'The load balancer controller does not know an annotation.' },
+  'unknown-prop': { severity: 'warning', summary: "A nested object, or a method's options, has a member that is not a prop." },
+  'unrenderable-object': {
+    severity: 'error',
+    fatal: true,
+    summary: 'An object cannot be rendered, as when a patch names a path that it lacks.',
+  },
+  'untested-version': { severity: 'warning', summary: 'This version of a chart was never rendered with Keelson.' },
+  'useless-acknowledgement': { severity: 'warning', summary: 'An acknowledgement names an id that does not exist, or a fatal one.' },
+} as const satisfies Record<string, CheckDescription>;
+
+export type ConstructCheckId = keyof typeof CONSTRUCT_CHECKS;

@@ -1,0 +1,161 @@
+// All that the constructs of one app know of each other. It is plain data, so that two copies of this package can share it.
+import type { ApiObject } from 'cdk8s';
+import type { Construct, IConstruct } from 'constructs';
+import type { Driver, Release } from './driver';
+import type { Finding } from '../../checks/finding';
+import type { Rule } from '../../checks/rule';
+import type { Data } from '../../common/objects';
+import type { Resource } from '../../manifest/resource';
+import type { ClusterFacts, Snapshot } from '../../manifest/snapshot';
+import type { StageName } from '../../manifest/stages';
+
+export interface AppContext {
+  /** Set by a `GitOpsApp`, which describes a whole cluster in stages. A plain `App` has none. */
+  cluster?: { readonly driver: Driver; readonly facts: ClusterFacts };
+  readonly settings: Map<IConstruct, ScopeSettings>;
+
+  /** The objects that Keelson made. */
+  readonly ownObjects: ApiObject[];
+  /** What constructs noticed about their own props. */
+  readonly findings: AppFinding[];
+  /** Checks of the final manifests that, unlike rules, need to know the constructs behind them. */
+  readonly finalChecks: Set<(snapshot: Snapshot) => Iterable<AppFinding>>;
+  /** Rules that the app adds to the built-in ones. */
+  readonly rules: Rule[];
+  /** For each construct, the reasons by id. */
+  readonly acknowledgements: Map<IConstruct, Map<string, string>>;
+
+  /** Whether a plain `App` has been given the validation that runs the checks. */
+  isChecked?: boolean;
+  /** Set while the checks run. */
+  isInspecting?: boolean;
+  /** The latest look at the app. Each inspection takes a new one. */
+  rendering?: Look;
+  /** What the synth of a `GitOpsApp` does after the checks, which must change nothing themselves. */
+  readonly afterChecks: (() => void)[];
+  readonly printedWarnings: Set<string>;
+
+  /** By `namespace/name`. */
+  readonly releaseOwners: Map<string, Construct>;
+  readonly fluxReleases: Map<Release, Construct>;
+  /** The CRDs of rendered charts, by name. */
+  readonly renderedCrds: Map<string, Data>;
+  /** The custom kinds that rendered charts define. */
+  readonly renderedKinds: Set<string>;
+  /** By API group, the rendered objects that have the API server call a controller: webhook configurations, and CRDs that convert. */
+  readonly renderedWebhooks: Map<string, IConstruct[]>;
+  albController?: { readonly path: string; readonly release: OrderedRelease };
+  readonly waitingForAlbController: OrderedRelease[];
+  /** By namespace. */
+  readonly isolation: Map<string, Isolation>;
+  /** The names of the IngressClasses that were made for EKS Auto Mode. */
+  readonly autoModeClasses: Set<string>;
+
+  gatekeeperPath?: string;
+
+  /** The path of the construct that manages each AWS resource, by ARN. */
+  readonly ackOwners: Map<string, string>;
+  readonly ackInstalls: AckInstall[];
+  hasAckNamespace?: boolean;
+
+  configConnectorPath?: string;
+  /** The path of the construct that manages each Google Cloud resource. */
+  readonly gcpOwners: Map<string, string>;
+  /** By project id. */
+  readonly gcpProjectNumbers: Map<string, string>;
+  /** By the link of their network. */
+  readonly gkeClusters: Map<string, GkeNeighbour[]>;
+}
+
+/** Each holds for a construct and everything below it, until a descendant sets its own. */
+export interface ScopeSettings {
+  readonly assignedStage?: StageName;
+  /** The stage of objects that nobody assigned one, in place of that of their kind. */
+  readonly defaultStage?: StageName;
+  /** The stage before which an object cannot be applied, whichever stage it is given. Known only at synth. */
+  readonly earliestStage?: () => StageName;
+  /** Set on the objects that apply the stages, and so belong to none. */
+  readonly isUnstaged?: boolean;
+  readonly isPruningAllowed?: boolean;
+}
+
+/** A finding with the construct that it is about, on which or above which it can be acknowledged. */
+export interface AppFinding extends Finding {
+  readonly scope: IConstruct;
+  /** The object that a rule found fault with. */
+  readonly resource?: Resource;
+  /** The id of a rule that would say the same of this scope, so that one acknowledgement is enough. */
+  readonly replaces?: string;
+}
+
+/** What a `Rendering` has seen so far. */
+export interface Look {
+  readonly constructs: readonly IConstruct[];
+  readonly manifests: Map<ApiObject, Data>;
+  /** For each core kind that was asked for, its objects by `namespace/name`. */
+  readonly indexes: Map<string, Map<string, ApiObject[]>>;
+}
+
+export interface OrderedRelease {
+  addDependsOn(release: OrderedRelease): void;
+}
+
+export interface Isolation {
+  denied: boolean;
+  /** What to add if the namespace comes to deny by default. */
+  readonly waiting: (() => void)[];
+}
+
+export interface AckInstall {
+  readonly path: string;
+  readonly service: string;
+  readonly name: string;
+  readonly namespace: string;
+  /** Absent for the whole cluster. */
+  readonly watched?: readonly string[];
+  /** Whether it takes only objects with certain labels, and so may share a namespace's objects with another. */
+  readonly selective: boolean;
+}
+
+/** What is known of another cluster on the same network. */
+export interface GkeNeighbour {
+  readonly path: string;
+  readonly region: string;
+  readonly ranges: readonly { readonly prop: string; readonly block: string }[];
+}
+
+/** Shared, so that every copy of this package finds the same context on the root. */
+const CONTEXT = Symbol.for('cdk8s-keelson.context');
+
+export function contextOf(scope: IConstruct): AppContext {
+  let root = scope;
+  while (root.node.scope) root = root.node.scope;
+  const holder = root as { [CONTEXT]?: AppContext };
+  return (holder[CONTEXT] ??= emptyContext());
+}
+
+function emptyContext(): AppContext {
+  return {
+    settings: new Map(),
+    ownObjects: [],
+    findings: [],
+    finalChecks: new Set(),
+    rules: [],
+    acknowledgements: new Map(),
+    afterChecks: [],
+    printedWarnings: new Set(),
+    releaseOwners: new Map(),
+    fluxReleases: new Map(),
+    renderedCrds: new Map(),
+    renderedKinds: new Set(),
+    renderedWebhooks: new Map(),
+    waitingForAlbController: [],
+    isolation: new Map(),
+    autoModeClasses: new Set(),
+    ackOwners: new Map(),
+    ackInstalls: [],
+    gcpOwners: new Map(),
+    gcpProjectNumbers: new Map(),
+    gkeClusters: new Map(),
+  };
+}

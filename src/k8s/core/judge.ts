@@ -1,0 +1,96 @@
+// Runs the checks on an app's rendered objects, and applies its acknowledgements to what they find.
+import { IConstruct } from 'constructs';
+import { AppFinding, contextOf } from './context';
+import { RenderedObject } from './render';
+import { acknowledgedReason, findingAt } from './warnings';
+import { Acknowledgement, acknowledged, isOpen } from '../../checks/finding';
+import { acknowledgementOf, RuleFinding, runRules } from '../../checks/rule';
+import { wrongType } from '../../checks/rules/objects/wrong-type';
+import { acknowledgementKey, declarationOf, hasOpenMisfit, WRONG_TYPE } from '../../manifest/acknowledgements';
+import { Snapshot } from '../../manifest/snapshot';
+
+interface Rendered {
+  /** For the built-in rules. */
+  readonly resources: readonly RenderedObject[];
+  /** For the app's own rules. */
+  readonly everything: readonly RenderedObject[];
+  /** Whether objects of the cluster are missing from `resources`. */
+  readonly isPartial: boolean;
+}
+
+export function judge(root: IConstruct, { resources, everything, isPartial }: Rendered): AppFinding[] {
+  const { cluster, rules, findings, finalChecks } = contextOf(root);
+
+  // An object with a field of the wrong type would only repeat that problem in other words.
+  const misshapen = resources.filter(isMisshapen);
+  const sound = resources.filter((resource) => !isMisshapen(resource));
+  // With objects missing, the links to them would look broken.
+  const snapshot = new Snapshot(sound, { ...cluster?.facts, isPartial: isPartial || misshapen.length > 0 });
+
+  const fromRules = [
+    ...runRules([wrongType], new Snapshot(misshapen)),
+    ...runRules(loadRules().RULES, snapshot),
+    ...runRules(rules, cluster ? snapshot : new Snapshot(everything, { isPartial: true })),
+  ];
+  const fromConstructs = [
+    ...findings,
+    ...[...finalChecks].flatMap((check) => [...check(snapshot)]),
+    ...uselessAcknowledgements(root, resources),
+  ];
+  return settle(fromConstructs, fromRules);
+}
+
+// Loaded on first use: the rules are a third of the files that an import of this submodule would otherwise read.
+/* eslint-disable @typescript-eslint/no-require-imports */
+const loadRules = (): typeof import('../../checks/rules') => require('../../checks/rules');
+const loadCatalogue = (): typeof import('../../checks/catalogue') => require('../../checks/catalogue');
+/* eslint-enable @typescript-eslint/no-require-imports */
+
+function isMisshapen(resource: RenderedObject): boolean {
+  return hasOpenMisfit(resource) && acknowledgedReason(resource.object, WRONG_TYPE) === undefined;
+}
+
+function uselessAcknowledgements(root: IConstruct, resources: readonly RenderedObject[]): AppFinding[] {
+  const { acknowledgements, rules } = contextOf(root);
+  const { acknowledgementProblem } = loadCatalogue();
+  const idsByScope: [IConstruct, string[]][] = [
+    ...[...acknowledgements].map(([scope, reasons]): [IConstruct, string[]] => [scope, [...reasons.keys()]]),
+    ...resources.map((resource): [IConstruct, string[]] => [resource.object, annotatedIds(resource)]),
+  ];
+  return idsByScope.flatMap(([scope, ids]) => {
+    const problems = ids.flatMap((id) => acknowledgementProblem(id, rules) ?? []);
+    return problems.map((problem) => findingAt(scope, 'useless-acknowledgement', problem));
+  });
+}
+
+function annotatedIds({ annotations }: RenderedObject): string[] {
+  const prefix = acknowledgementKey('');
+  const keys = Object.keys(annotations).filter((key) => key.startsWith(prefix));
+  return keys.map((key) => key.slice(prefix.length));
+}
+
+/** Applies the acknowledgements. Where a construct's finding replaces a rule's, it alone is shown, and accepting either accepts both. */
+function settle(fromConstructs: readonly AppFinding[], fromRules: readonly RuleFinding[]): AppFinding[] {
+  const keyOf = (scope: IConstruct, ruleId: string | undefined): string => `${ruleId} ${scope.node.path}`;
+  const replacing = fromConstructs.filter(({ replaces }) => replaces);
+  const replacementIds = new Map(replacing.map(({ scope, replaces, id }) => [keyOf(scope, replaces), id]));
+
+  const ofRules: AppFinding[] = [];
+  const acceptedByRule = new Map<string, Acknowledgement>();
+  for (const found of fromRules) {
+    const resource = declarationOf(found.resource) as RenderedObject;
+    const scope = resource.object;
+    const key = keyOf(scope, found.id);
+    const reason = acknowledgedReason(scope, replacementIds.get(key) ?? found.id);
+    const finding = acknowledged({ ...found, scope, resource, origin: resource.origin }, acknowledgementOf(found, reason));
+    if (finding.acknowledgement) acceptedByRule.set(key, finding.acknowledgement);
+    if (!isOpen(finding) || !replacementIds.has(key)) ofRules.push(finding);
+  }
+
+  const ofConstructs = fromConstructs.map((finding) => {
+    const { scope, id, replaces } = finding;
+    const reason = acknowledgedReason(scope, id);
+    return acknowledged(finding, reason === undefined ? acceptedByRule.get(keyOf(scope, replaces)) : { reason, annotated: false });
+  });
+  return [...ofConstructs, ...ofRules];
+}
