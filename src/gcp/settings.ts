@@ -31,8 +31,9 @@ export class ConfigConnectorSettings extends Construct {
     problems.check('paused', paused, boolean);
     if (namespaces != null && problems.checkEach('namespaces', namespaces, struct)) checkNamespaces(problems, namespaces);
     const context = contextOf(this);
-    if (context.configConnectorPath)
+    if (context.configConnectorPath) {
       problems.add(`the cluster's settings are already at [${context.configConnectorPath}]; list every namespace there`);
+    }
     problems.throwIfAny();
     context.configConnectorPath = this.node.path;
 

@@ -42,8 +42,9 @@ export class Gatekeeper extends Construct {
     checkSpelling(this, 'guardrails.GatekeeperProps', props);
     const problems = new Problems(this.node.path);
     const context = contextOf(this);
-    if (context.gatekeeperPath)
+    if (context.gatekeeperPath) {
       problems.add(`the app already has a Gatekeeper, at [${context.gatekeeperPath}]; a cluster runs one, so remove either`);
+    }
     problems.require('version', props.version, exactVersion);
     if (props.failurePolicy == null) {
       problems.add('failurePolicy is required; while Gatekeeper is down, IGNORE admits requests unchecked and FAIL refuses them');

@@ -194,8 +194,9 @@ export class GitOpsApp extends App {
       metadata.annotations = { ...metadata.annotations, [key]: merged };
     }
     // Written down, so that `keelson check` on the output agrees with synth.
-    if (contextOf(this).cluster?.facts.inertKinds?.includes(resource.kind))
+    if (contextOf(this).cluster?.facts.inertKinds?.includes(resource.kind)) {
       metadata.annotations = { ...metadata.annotations, [INERT]: 'true' };
+    }
     const staging = this.driver.stageAnnotations?.(resource);
     if (staging) metadata.annotations = { ...metadata.annotations, ...staging };
   }

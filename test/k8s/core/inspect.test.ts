@@ -1,4 +1,4 @@
-import { App, Chart, JsonPatch, Lazy, Testing } from 'cdk8s';
+import { ApiObject, App, Chart, JsonPatch, Lazy, Testing } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { RULES } from '../../../src/checks/rules';
@@ -175,4 +175,21 @@ describe('another copy of the package', () => {
       jest.dontMock('../../../src/checks/rules');
     }
   });
+});
+
+test("a Flux stage allows time for a release, and watches a job's health, where the object really is", () => {
+  const { app, chart } = testApp();
+  const namespace = new k8s.HardenedNamespace(chart, 'tools').name;
+  const release = new k8s.HardenedHelmRelease(chart, 'tool', {
+    namespace,
+    chart: 'tool',
+    version: '1.0.0',
+    repository: 'https://example.com',
+  });
+  k8s.Staging.assign(ApiObject.of(release), k8s.Stage.CONFIG);
+  k8s.Staging.assign(addObject(chart, 'bigquery.cnrm.cloud.google.com/v1beta1', 'BigQueryJob', 'load', { namespace }), k8s.Stage.CONFIG);
+  const { read } = synth(app);
+  expect(read('controllers.yaml').spec.timeout).toBe('5m');
+  expect(read('config.yaml').spec).toMatchObject({ timeout: '10m', healthCheckExprs: [{ kind: 'BigQueryJob' }] });
+  expect(read('apps.yaml').spec.healthCheckExprs).toBeUndefined();
 });
