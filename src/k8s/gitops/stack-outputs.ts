@@ -1,8 +1,8 @@
-import * as fs from 'fs';
 import * as path from 'path';
 import { nonBlank } from '../../common/formats';
 import { isPlainObject } from '../../common/objects';
 import { Problems, show } from '../../common/problems';
+import { readText } from '../../common/text-file';
 
 /** The outputs of one deployed stack, from the file that `cdk deploy --outputs-file` writes. It needs no AWS credentials. */
 export class StackOutputs {
@@ -87,23 +87,15 @@ function available(entries: ReadonlyMap<string, unknown>): string {
 function readStacks(file: string, remedy: string): Map<string, object> {
   let stacks: unknown;
   try {
-    stacks = JSON.parse(decode(fs.readFileSync(file)));
+    stacks = JSON.parse(readText(path.resolve(file)));
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT') throw failure(file, `does not exist; ${remedy}`);
-    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') throw failure(file, `is neither UTF-8 nor UTF-16; save it as UTF-8, or ${remedy}`);
+    if (!code && !(error instanceof SyntaxError)) throw new Error(`[StackOutputs] ${message}, or ${remedy}`);
     throw failure(file, `${code ? 'cannot be read' : 'is not JSON'} (${message.replace(/\s+/g, ' ')}); ${remedy}`);
   }
   if (!isPlainObject(stacks) || !Object.values(stacks).every(isPlainObject)) {
     throw failure(file, `is not of the form {"Stack": {"Output": "value"}}; ${remedy}`);
   }
   return new Map(Object.entries(stacks));
-}
-
-/** Windows PowerShell saves text as UTF-16. Without a byte order mark, the zero byte of the opening brace gives the order. */
-function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  const encoding = first === 0xfe || first === 0 ? 'utf-16be' : first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
-  // TextDecoder drops the mark.
-  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
 }

@@ -35,7 +35,6 @@ test.each([
   ['a folder', scratch, 'cannot be read (EISDIR'],
   ['an empty file', () => fileWith(''), 'is not JSON'],
   ['a merge conflict', () => fileWith(`<<<<<<< HEAD\n${TEXT}`), 'is not JSON'],
-  ['Latin-1', () => fileWith(Buffer.from('{"Foundation": {"Name": "café"}}', 'latin1')), 'is neither UTF-8 nor UTF-16'],
   ['null', () => fileWith('null'), 'is not of the form'],
   ['outputs without a stack', () => fileWith(JSON.stringify(OUTPUTS)), 'is not of the form'],
   ['the answer of describe-stacks', () => fileWith('{"Stacks": []}'), 'is not of the form'],
@@ -46,6 +45,11 @@ test.each([
   const message = errorOf(() => StackOutputs.fromFile(file, 'Foundation'));
   expect(message).toContain(`${file} ${problem}`);
   expect(message).toContain(`cdk deploy Foundation --outputs-file ${file}`);
+});
+
+test('Latin-1 is refused with its line', () => {
+  const file = fileWith(Buffer.from('{\n"Foundation": {"Name": "café"}}', 'latin1'));
+  expect(() => StackOutputs.fromFile(file, 'Foundation')).toThrow(`${file}:2: is neither UTF-8 nor UTF-16; save it as UTF-8, or `);
 });
 
 test.each(['port', 'constructor'])('the missing output %s is refused with those that exist', (key) => {

@@ -6,6 +6,7 @@ import { verifiedDigest } from './chart-source';
 import { Contents, contentsOf } from './contents';
 import { Helm, TemplateInput } from './helm';
 import { Data, firstDifference } from '../../../common/objects';
+import { readVerbatim } from '../../../common/text-file';
 import { toYaml } from '../../../common/yaml';
 import { parse } from '../../../common/yaml-reader';
 import { Release } from '../../core/driver';
@@ -95,7 +96,7 @@ function formatEntry(render: Render): string {
 /** An entry that is missing or damaged is rendered anew. */
 function readEntry(file: string): Render | undefined {
   try {
-    const entry = JSON.parse(fs.readFileSync(file, 'utf8'));
+    const entry = JSON.parse(readVerbatim(file));
     return { ...entry, manifests: new Map(entry.manifests.map(([id, text]: string[]) => [id, parse(text, file)[0].value as Data])) };
   } catch {
     return undefined;
