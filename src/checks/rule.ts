@@ -52,8 +52,9 @@ export function acknowledgementOf({ resource, id }: RuleFinding, givenReason: st
 
 function findingOf(rule: Rule, violation: Violation): RuleFinding {
   const { id, fatal } = rule;
-  const message = messageOf({ ...violation, rule });
-  return { ...violation, rule, id, fatal, message, status: statusOf(rule, violation), origin: violation.resource.origin };
+  const { resource, problem, remedy, doubt } = violation;
+  const message = messageOf(rule, violation);
+  return { id, status: statusOf(rule, violation), origin: resource.origin, message, fatal, rule, resource, problem, remedy, doubt };
 }
 
 /** A rule may come upon one problem by several ways, such as from each pod of a gateway. */
@@ -73,7 +74,7 @@ function statusOf({ severity }: Rule, { doubt }: Violation): Status {
   return isSerious(doubt) ? 'unknown' : 'warning';
 }
 
-export function messageOf({ resource, problem, remedy, rule, doubt }: Violation & { readonly rule: Rule }): string {
+function messageOf(rule: Rule, { resource, problem, remedy, doubt }: Violation): string {
   const subject = `${describe(resource)} ${problem}`;
   if (isSerious(doubt)) return `${subject}; that cannot be judged from these manifests, because ${doubt.because}`;
   return `${subject}, so ${rule.consequence}; ${remedy}`;

@@ -83,7 +83,7 @@ function toResources(manifests: ReadonlyMap<ApiObject, Data>, hasStages: boolean
   const objects = [...manifests.keys()];
   const entries = [...manifests].map(([object, manifest]): Entry => {
     const isStaged = hasStages && !settingOf(object, 'isUnstaged');
-    return { ...entryOf(object, manifest), stage: isStaged ? stageOf(object, kindOf(manifest)) : undefined };
+    return { stage: isStaged ? stageOf(object, kindOf(manifest)) : undefined, ...entryOf(object, manifest) };
   });
-  return admit(entries).map((resource, index) => ({ ...resource, object: objects[index] }));
+  return admit(entries).map((resource, index) => ({ object: objects[index], ...resource }));
 }

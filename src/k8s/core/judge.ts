@@ -82,7 +82,7 @@ function settle(fromConstructs: readonly AppFinding[], fromRules: readonly RuleF
     const scope = resource.object;
     const key = keyOf(scope, found.id);
     const reason = acknowledgedReason(scope, replacementIds.get(key) ?? found.id);
-    const finding = acknowledged({ ...found, scope, resource, origin: resource.origin }, acknowledgementOf(found, reason));
+    const finding = acknowledged({ scope, ...found, resource, origin: resource.origin }, acknowledgementOf(found, reason));
     if (finding.acknowledgement) acceptedByRule.set(key, finding.acknowledgement);
     if (!isOpen(finding) || !replacementIds.has(key)) ofRules.push(finding);
   }

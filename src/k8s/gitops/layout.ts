@@ -18,6 +18,7 @@ const MAX_STEM = 200;
 
 /** Percent-encodes what some file system would refuse, such as the colon in `system:viewer`. */
 function portable(text: string): string {
+  if (/^\w[\w.-]*$/.test(text)) return text;
   return encodeURIComponent(text)
     .replace(/[!'()*~]/g, (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`)
     .replace(/^\./, '%2E');

@@ -1,10 +1,14 @@
 import { ALB_PREFIX, itemsOf, pairsOf } from './alb-annotations';
 import { AlbClass, albClasses } from './alb-class';
 import { backendsOfIngress, Ingress, IngressPath, pathsOf } from './ingress';
+import { memoize } from '../../common/memoize';
 import { INGRESS } from '../../manifest/kinds';
 import { qualifiedName } from '../../manifest/resource';
 import { derived } from '../derived';
 import { Service, Target } from '../services';
+
+/** Remembered, since the rules ask for the same few of each Ingress. */
+const annotationKey = memoize((name: string): string => ALB_PREFIX + name);
 
 /** A path of an Ingress that an ALB serves. */
 export interface AlbRoute extends IngressPath {
@@ -25,7 +29,7 @@ export class AlbIngress {
     public readonly resource: Ingress,
     public readonly albClass?: AlbClass,
   ) {
-    this.routes = pathsOf(resource).map((path) => ({ ...path, ingress: this }));
+    this.routes = pathsOf(resource).map((path) => ({ ingress: this, ...path }));
     this.rules = this.routes.filter(({ rule }) => rule !== undefined);
 
     const defaultPorts = this.setting('certificate-arn') ? '[{"HTTPS":443}]' : '[{"HTTP":80}]';
@@ -42,7 +46,7 @@ export class AlbIngress {
 
   /** The value of one of the controller's annotations, named without its prefix. */
   public annotation(name: string): string | undefined {
-    return this.resource.annotations[ALB_PREFIX + name];
+    return this.resource.annotations[annotationKey(name)];
   }
 
   /** What holds for the Ingress: the parameters of its class, else its annotation. */
@@ -52,7 +56,7 @@ export class AlbIngress {
 
   /** What holds for one of its Services: the parameters of the class, else the Service's annotation, else that of the Ingress. */
   public settingFor(service: Service | undefined, name: string): string | undefined {
-    const given = this.albClass?.settings.get(name) ?? service?.resource.annotations[ALB_PREFIX + name] ?? this.annotation(name);
+    const given = this.albClass?.settings.get(name) ?? service?.resource.annotations[annotationKey(name)] ?? this.annotation(name);
     return given ?? (name === 'target-type' && this.albClass?.isAutoMode ? 'ip' : undefined);
   }
 

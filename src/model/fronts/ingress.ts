@@ -33,7 +33,7 @@ export function pathsOf({ namespace, spec }: Ingress): IngressPath[] {
     const serviceName = backend?.service?.name ?? backend?.serviceName;
     if (serviceName === undefined) return [];
     const port = backend?.service?.port?.number ?? backend?.service?.port?.name ?? backend?.servicePort;
-    return [{ ...where, serviceName, serviceKey: `${namespace}/${serviceName}`, port, isAction: port === ACTION_PORT }];
+    return [{ serviceName, serviceKey: `${namespace}/${serviceName}`, port, isAction: port === ACTION_PORT, ...where }];
   };
 
   const ofRules = (spec.rules ?? []).flatMap(({ host, http }, rule) =>

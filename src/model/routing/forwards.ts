@@ -36,7 +36,7 @@ export const forwardings = derived((snapshot): readonly Forwarding[] => {
   const covered = new Set(fromGateways.map(({ rule, destination }) => keyOf(rule, destination)));
   const others = routes(snapshot).flatMap(({ rules }) => distinct(rules));
   const uncovered = others.filter(({ rule, destination }) => !covered.has(keyOf(rule, destination)));
-  return [...fromGateways, ...uncovered.map((one) => ({ ...one, resolution: resolveForAnyCaller(snapshot, one.rule, one.destination) }))];
+  return [...fromGateways, ...uncovered.map((one) => ({ resolution: resolveForAnyCaller(snapshot, one.rule, one.destination), ...one }))];
 });
 
 function byRouter(snapshot: Snapshot, route: Route, router: Router): Forwarding[] {

@@ -1,4 +1,4 @@
-import { messageOf, Rule, runRules } from '../../../src/checks/rule';
+import { Rule, runRules } from '../../../src/checks/rule';
 import { ClusterFacts } from '../../../src/manifest/snapshot';
 import { snapshotOf } from '../../snapshot';
 
@@ -14,6 +14,6 @@ export function judge(rules: readonly Rule[], manifests: any[], facts: ClusterFa
   const findings = runRules(rules, snapshotOf(manifests, facts));
   return {
     ids: findings.map(({ rule, status }) => `${rule.id}${status === 'unknown' ? '?' : ''}`),
-    text: findings.map(messageOf).join('\n'),
+    text: findings.map(({ message }) => message).join('\n'),
   };
 }
