@@ -7,7 +7,10 @@ import { workloadsIn } from '../../src/model/workloads';
 
 const CALLER = [object('Namespace', 'jobs', {}, { labels: { 'istio-injection': 'enabled' } }), pods('jobs/report', { app: 'report' })];
 const inNamespace = (name: string) => ({ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': name } } });
-const letOut = (rule: object) => object('NetworkPolicy', 'jobs/out', { podSelector: {}, policyTypes: ['Egress'], egress: [rule] });
+const TO_DNS = { ports: [{ port: 53, protocol: 'UDP' }] };
+const TO_ISTIOD = { ports: [{ port: 15012 }] };
+const letOutOnly = (...egress: object[]) => object('NetworkPolicy', 'jobs/out', { podSelector: {}, policyTypes: ['Egress'], egress });
+const letOut = (rule: object) => letOutOnly(rule, TO_DNS, TO_ISTIOD);
 const letIn = (rule: object) => object('NetworkPolicy', 'app/in', { podSelector: {}, ingress: [rule] });
 const service = (more: object) =>
   object('Service', 'app/web', { selector: { app: 'web' }, ports: [{ port: 80, targetPort: 9090 }], ...more });
@@ -21,6 +24,8 @@ test.each<[string, string, Parameters<typeof site>, string]>([
     'reached app/web',
   ],
   ["the caller is let out to the Service's port", 'http://web.app/', [letOut({ ports: [{ port: 80 }] })], 'denied jobs/out'],
+  ['the caller cannot reach DNS', 'http://web.app/', [letOutOnly({ to: [inNamespace('app')] }, TO_ISTIOD)], 'denied jobs/out'],
+  ['its sidecar cannot reach istiod', 'http://web.app/', [letOutOnly({ to: [inNamespace('app')] }, TO_DNS)], 'denied jobs/out'],
   ['the callee admits only its own namespace', 'tcp://web.app:80', [letIn({ from: [{ podSelector: {} }] })], 'denied app/in'],
   [
     'the callee admits a range of addresses',
@@ -44,4 +49,13 @@ test.each<[string, string, Parameters<typeof site>, string]>([
   const snapshot = site(...CALLER, ...changes);
   const { outcome, decidedBy } = explain(snapshot, { ...parseAddress(url)!, method: 'GET', headers: {} }, workloadsIn(snapshot, 'jobs')[0]);
   expect(`${outcome} ${originText(decidedBy.by[0].origin)}`).toBe(expected);
+});
+
+test.each([
+  ['a token would help', { from: [{ source: { notRequestPrincipals: ['*'] } }] }, 'is refused without a token (403)'],
+  ['none would', { to: [{ operation: { methods: ['GET'] } }] }, 'is refused'],
+])('a refusal where %s says so', (_, rule, ending) => {
+  const snapshot = site(...CALLER, object('AuthorizationPolicy', 'app/deny', { action: 'DENY', rules: [rule] }));
+  const request = { ...parseAddress('http://web.app/')!, method: 'GET', headers: {} };
+  expect(explain(snapshot, request, workloadsIn(snapshot, 'jobs')[0]).decidedBy.text.slice(-ending.length)).toBe(ending);
 });

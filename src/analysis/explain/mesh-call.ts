@@ -13,6 +13,7 @@ import { leavesByProxy } from '../../model/mesh/mtls';
 import { isPathRefused, normalizeRequest } from '../../model/mesh/paths';
 import { protocolOf } from '../../model/mesh/protocols';
 import { meshSettings } from '../../model/mesh/settings';
+import { unmetNeeds } from '../../model/needs';
 import { hostOf, HttpRequest, portOf } from '../../model/request';
 import { meshRoutesTo } from '../../model/routing/attachment';
 import { chooseAtSidecar } from '../../model/routing/choice';
@@ -26,6 +27,9 @@ export function fromWorkload(snapshot: Snapshot, start: Trail, from: Workload, r
   const key = dialledKey(host, from.namespace);
   const service = serviceAt(snapshot, key ?? '');
   if (!service) return withoutService(snapshot, start, from, host, key);
+
+  const [unmet] = unmetNeeds(snapshot, from);
+  if (unmet) return start.deny('network', `the caller cannot reach ${unmet.what}`, ...unmet.gate.by).end();
 
   const { resource } = service;
   const trail = start.pass('service', `from ${describe(from.resource)}, ${host} is ${describe(resource)}`, from.resource, resource);

@@ -57,10 +57,16 @@ export function authorizationGate(snapshot: Snapshot, { workload, port }: Backen
   const { allowed, by } = decideFor(inbound.protocol, applicable, facts);
 
   const what = subjectOf(inbound) + (typeof caller === 'string' ? '' : ` from ${principalOf(snapshot, caller)}`);
-  const gate: Gate = { layer: 'authorization', allowed, by, text: policyText(what, allowed, by) };
+  const lacksToken = allowed === false && request && bearer === 'none' && mayPassWithToken(applicable, facts);
+  const text = policyText(what, allowed, by) + (lacksToken ? ' without a token (403)' : '');
+  const gate: Gate = { layer: 'authorization', allowed, by, text };
   if (allowed !== false) return gate;
   if (by.some((policy) => actionOf(policy) === 'DENY')) return { ...gate, remedy: denyRemedy(inbound) };
   return { ...gate, remedy: allowRemedy(inbound), doubt: blindSpot(snapshot, AUTHORIZATION_POLICY, workload.namespace) };
+}
+
+function mayPassWithToken(applicable: Applicable, facts: CallFacts): boolean {
+  return decide(applicable, { ...facts, bearer: 'unknown' }).allowed !== false;
 }
 
 function subjectOf({ protocol, request }: Inbound): string {

@@ -6,8 +6,8 @@ import { isClosed } from '../../../model/connect';
 import { Gate } from '../../../model/gate';
 import { Hop, hops } from '../../../model/hops';
 import { hasProxy } from '../../../model/mesh/data-plane';
-import { meshSettings, principalOf } from '../../../model/mesh/settings';
-import { egressGate, Pods, Socket } from '../../../model/network';
+import { principalOf } from '../../../model/mesh/settings';
+import { unmetNeeds } from '../../../model/needs';
 import { Rule, Violation } from '../../rule';
 
 function* closedGates(snapshot: Snapshot, layer: Gate['layer']): Iterable<{ hop: Hop; gate: Gate }> {
@@ -39,16 +39,6 @@ export const routeDenied: Rule = {
   },
 };
 
-/** A proxy that cannot find and reach istiod never becomes ready. */
-function needsOfProxies(snapshot: Snapshot): { name: string; pods: Pods; socket: Socket }[] {
-  const istiod = { namespace: meshSettings(snapshot).rootNamespace, labels: { app: 'istiod', istio: 'pilot' } };
-  const dns = { namespace: 'kube-system', labels: { 'k8s-app': 'kube-dns' } };
-  return [
-    { name: 'istiod', pods: istiod, socket: { number: 15012, protocol: 'TCP' } },
-    { name: 'DNS', pods: dns, socket: { number: 53, protocol: 'UDP' } },
-  ];
-}
-
 export const networkPolicyBlocks: Rule = {
   id: 'network-policy-blocks',
   severity: 'error',
@@ -65,12 +55,9 @@ export const networkPolicyBlocks: Rule = {
     }
 
     const onTheWay = new Set(hops(snapshot).flatMap(({ from, to }) => (from === 'outside' ? [] : [from, to.workload])));
-    const needs = needsOfProxies(snapshot);
     for (const workload of [...onTheWay].filter((one) => hasProxy(snapshot, one))) {
-      for (const { name, pods, socket } of needs) {
-        const gate = egressGate(snapshot, workload, pods, socket);
-        if (!isClosed(gate)) continue;
-        yield violation(gate, `isolates its pods, and no policy lets ${cite(workload.resource)} reach ${name} on port ${socket.number}`);
+      for (const { what, gate } of unmetNeeds(snapshot, workload)) {
+        yield violation(gate, `isolates its pods, and no policy lets ${cite(workload.resource)} reach ${what}`);
       }
     }
   },
