@@ -187,11 +187,12 @@ export class AlbMeshedHttpEntrypoint extends Construct {
     }
 
     const { idleTimeout } = this.front.alb;
-    if (timeout && millisecondsOf(timeout) > (idleTimeout ? millisecondsOf(idleTimeout) : DEFAULT_IDLE_MILLISECONDS)) {
+    const longestWait = route.timeout ? timeout : retries?.perTryTimeout;
+    if (longestWait && millisecondsOf(longestWait) > (idleTimeout ? millisecondsOf(idleTimeout) : DEFAULT_IDLE_MILLISECONDS)) {
       warn(
         this,
         'timeout-exceeds-idle',
-        `the timeout of ${timeout.toHumanString()} is longer than the load balancer waits for a silent backend, so clients get 504 first; raise alb.idleTimeout`,
+        `the timeout of ${longestWait.toHumanString()} is longer than the load balancer waits for a silent backend, so clients get 504 first; raise alb.idleTimeout`,
       );
     }
   }

@@ -46,6 +46,7 @@ test("canaries take their share, and a route without a backend has the entrypoin
 test('a timeout that the load balancer would cut short warns', () => {
   expect(output({ timeout: Duration.minutes(2) }).stderr).toContain('(timeout-exceeds-idle)');
   expect(output({ timeout: Duration.minutes(2), alb: { idleTimeout: Duration.minutes(2) } }).stderr).not.toContain('warning');
+  expect(output({ retries: { attempts: 1, perTryTimeout: Duration.seconds(90) } }).stderr).toContain('(timeout-exceeds-idle)');
 });
 
 test('each Service is authorized once and admitted, where it lives and on every port in use', () => {
