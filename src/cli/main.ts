@@ -93,10 +93,16 @@ function failOnLostOutput(): void {
   globalThis.console = new Console(stdout, process.stderr);
 }
 
+/** For an unknown option, Node goes on to tell how to pass a path that starts with a dash. */
+function messageOf({ code, message }: NodeJS.ErrnoException): string {
+  if (code !== 'ERR_PARSE_ARGS_UNKNOWN_OPTION') return message;
+  return `${message.split('. ')[0]}; \`keelson ${process.argv[2]} --help\` lists the options`;
+}
+
 try {
   failOnLostOutput();
   process.exitCode = main(process.argv.slice(2));
 } catch (error) {
-  console.error((error as Error).message);
+  console.error(messageOf(error as NodeJS.ErrnoException));
   process.exitCode = 2;
 }

@@ -66,5 +66,5 @@ export function nameFromPropOrId(problems: Problems, prop: string, given: string
 /** A custom kind as kubectl writes it. */
 export const kindWithGroup: Format = matching(
   /^[A-Z][A-Za-z0-9]*(\.[a-z0-9-]+){2,}$/,
-  'a kind with its group, such as PodLogs.monitoring.grafana.com',
+  'a kind as a manifest spells it, with its group, such as PodLogs.monitoring.grafana.com',
 );

@@ -83,9 +83,16 @@ function gateOf(snapshot: Snapshot, workload: Workload, direction: Direction, ot
   const isolating = isolations.flatMap(({ policies }) => policies);
   return {
     ...gate(false, isolating),
-    remedy: `add an ${direction.toLowerCase()} rule for that port of the container`,
+    remedy: missingRule(direction, other, socket),
     doubt: blindSpot(snapshot, NETWORK_POLICY, workload.namespace),
   };
+}
+
+function missingRule(direction: Direction, other: Pods | Client, { protocol, number }: Socket): string {
+  const rule = `add an ${direction.toLowerCase()} rule for the container's ${protocol} port ${number}, unquoted`;
+  if (other === 'outside') return `${rule}, from the load balancer's subnets`;
+  if (other === 'unseen gateway') return `${rule}, from the gateway's pods`;
+  return `${rule}, whose peer selects those pods in the namespace ${other.namespace}`;
 }
 
 function candidatesFor({ allowances, byPeer }: Isolation, other: Pods | Client): readonly Allowance[] {

@@ -79,6 +79,6 @@ function isDeclaredInert(snapshot: Snapshot, kind: string): boolean {
 }
 
 function customMaker(resource: Resource, products: Products): Maker {
-  const remedy = products === 'unknown' ? `; if a ${resource.kind} makes no objects, declare that kind inert` : '';
+  const remedy = products === 'unknown' ? `; if a ${resource.kind} makes no objects, name that kind in inertKinds or --inert-kind` : '';
   return { products, because: `the controller of ${describe(resource)} may add to that namespace${remedy}` };
 }

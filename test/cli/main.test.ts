@@ -36,3 +36,8 @@ test('a report reaches a file whole, or the exit code is 2', () => {
   expect(JSON.parse(fs.readFileSync(report, 'utf8')).version).toBe('2.1.0');
   expect(shell(`ulimit -f 1; "$0" "$@" > "${report}"`, 'check', manifests, '--format=sarif')).toMatchObject(LOST);
 });
+
+test('an unknown option is named, with the way to the list', () => {
+  const stderr = "Unknown option '--dry-run'; `keelson publish --help` lists the options\n";
+  expect(shell('"$0" "$@"', 'publish', 'a', 'b', '--dry-run')).toMatchObject({ status: 2, stderr });
+});

@@ -46,7 +46,7 @@ test("an app's inert kinds reach keelson check through its output", () => {
   synth(app);
   expect(findingIds(app)).toEqual(['policy-selects-nothing']);
   expect(reportOn(app.outdir).findings.map(({ id, status }: any) => `${status} ${id}`)).toEqual(['warning policy-selects-nothing']);
-  expect(errorOf(() => testApp({ inertKinds: ['Widget'] }))).toContain('is not a kind with its group');
+  expect(errorOf(() => testApp({ inertKinds: ['Widget'] }))).toContain('is not a kind as a manifest spells it');
 });
 
 test.each([

@@ -54,9 +54,14 @@ export const serviceTargetPort: Rule = {
           resource: service.resource,
           doubt: mayListen ? { because: 'a container may listen on a port that it does not declare; declare it' } : undefined,
           problem: `leads to port ${port.target}, which ${cite(workload.resource)} does not declare`,
-          remedy: declared.length > 0 ? `set targetPort to one of ${declared.join(', ')}` : 'declare the port on the container',
+          remedy: targetPortRemedy(port.target, declared),
         };
       }
     }
   },
 };
+
+function targetPortRemedy(target: number | string, declared: readonly number[]): string {
+  if (typeof target === 'string' && /^\d+$/.test(target)) return 'remove the quotes from targetPort, which make it a name';
+  return declared.length > 0 ? `set targetPort to one of ${declared.join(', ')}` : 'declare the port on the container';
+}
