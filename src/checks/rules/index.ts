@@ -1,4 +1,10 @@
 import { Rule } from '../rule';
+import { VALIDATION_RULES } from './validation';
+import { REFERENCE_RULES } from './references';
+import { OPERATION_RULES } from './operations';
+import { GITOPS_RULES } from './gitops';
+import { ISTIO_RULES } from './istio';
+import { ALB_RULES } from './alb';
 import { albClassOverrides } from './alb/class-overrides';
 import { albConditionValues } from './alb/condition-values';
 import { albGroupConflict } from './alb/group-conflict';
@@ -122,4 +128,10 @@ export const RULES: readonly Rule[] = [
   roleWithoutWorkload,
   publicLoadBalancer,
   stagedBeforeCrd,
+  ...VALIDATION_RULES,
+  ...REFERENCE_RULES,
+  ...OPERATION_RULES,
+  ...GITOPS_RULES,
+  ...ISTIO_RULES,
+  ...ALB_RULES,
 ];
