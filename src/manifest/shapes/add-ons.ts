@@ -3,6 +3,7 @@ import { POD_CONTROLLER } from './pod';
 import { APPLICATION, HELM_RELEASE } from '../kinds';
 
 const FLUX_SOURCE = { url: 'text', secretRef: REFERENCE } as const;
+const SECRET_SOURCE = { storeRef: REFERENCE, generatorRef: REFERENCE } as const;
 const PAIRS = [{ key: 'text', value: 'text' }] as const;
 
 /** The fields of the load balancer controller's kind and of EKS Auto Mode's, together. */
@@ -53,6 +54,16 @@ export const ADD_ON_SPECS = {
   'Rollout.argoproj.io': POD_CONTROLLER,
   'IngressClassParams.elbv2.k8s.aws': INGRESS_CLASS_PARAMS,
   'IngressClassParams.eks.amazonaws.com': INGRESS_CLASS_PARAMS,
-  'ExternalSecret.external-secrets.io': { target: { name: 'text' } },
-  'Certificate.cert-manager.io': { secretName: 'text' },
+  'ExternalSecret.external-secrets.io': {
+    secretStoreRef: REFERENCE,
+    target: { name: 'text', creationPolicy: 'text', template: { mergePolicy: 'text', data: 'map', templateFrom: ['map'] } },
+    data: [{ secretKey: 'text', sourceRef: SECRET_SOURCE }],
+    dataFrom: [{ sourceRef: SECRET_SOURCE }],
+  },
+  'ClusterExternalSecret.external-secrets.io': { externalSecretName: 'text', externalSecretSpec: { target: { name: 'text' } } },
+  'SealedSecret.bitnami.com': { encryptedData: 'map', template: { data: 'map' } },
+  'Certificate.cert-manager.io': { secretName: 'text', issuerRef: REFERENCE, keystores: 'map', additionalOutputFormats: ['map'] },
+  'SecretProviderClass.secrets-store.csi.x-k8s.io': { secretObjects: [{ secretName: 'text', data: [{ key: 'text' }] }] },
+  'FieldExport.services.k8s.aws': { to: REFERENCE },
+  'ClusterPolicy.kyverno.io': { rules: [{ generate: REFERENCE, mutate: 'map' }] },
 } as const;
