@@ -13,7 +13,7 @@ const INGRESS_CLASS_PARAMS = {
   loadBalancerName: 'text',
   ipAddressType: 'text',
   targetType: 'text',
-  subnets: { ids: TEXTS },
+  subnets: { ids: TEXTS, tags: { '*': TEXTS } },
   inboundCIDRs: TEXTS,
   prefixListsIDs: TEXTS,
   PrefixListsIDs: TEXTS,
@@ -22,7 +22,11 @@ const INGRESS_CLASS_PARAMS = {
   sslPolicy: 'text',
   sslRedirectPort: 'text',
   wafv2AclArn: 'text',
+  wafv2AclName: 'text',
   loadBalancerAttributes: PAIRS,
+  listeners: [{ protocol: 'text', port: 'integer', listenerAttributes: PAIRS }],
+  minimumLoadBalancerCapacity: { capacityUnits: 'integer' },
+  ipamConfiguration: { ipv4IPAMPoolId: 'text' },
   tags: PAIRS,
 } as const;
 
