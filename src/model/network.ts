@@ -60,6 +60,12 @@ export function admittedLabels(snapshot: Snapshot, workload: Workload): Labels[]
   return allowances.map(({ peer }) => peer?.podSelector?.matchLabels ?? {}).filter((labels) => !isEmpty(labels));
 }
 
+/** Whether a workload's policies open a way out to more than single addresses, and so to something that is found by name. */
+export function opensEgressToHosts(snapshot: Snapshot, workload: Workload): boolean {
+  const isSingleAddress = ({ peer }: Allowance) => /^[\d.]+\/32$|\/128$/.test(peer?.ipBlock?.cidr ?? '');
+  return isolationsOf(snapshot, workload, 'Egress').some(({ allowances }) => !allowances.every(isSingleAddress));
+}
+
 function gateOf(snapshot: Snapshot, workload: Workload, direction: Direction, other: Pods | Client, socket: Socket): Gate {
   const what = `the connection ${direction === 'Egress' ? 'out to' : 'to'} port ${socket.number}`;
   const gate = (allowed: Verdict, by: readonly NetworkPolicy[]): Gate => ({

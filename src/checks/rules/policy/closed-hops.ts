@@ -5,9 +5,8 @@ import { Snapshot } from '../../../manifest/snapshot';
 import { isClosed } from '../../../model/connect';
 import { Gate } from '../../../model/gate';
 import { Hop, hops } from '../../../model/hops';
-import { hasProxy } from '../../../model/mesh/data-plane';
 import { principalOf } from '../../../model/mesh/settings';
-import { unmetNeeds } from '../../../model/needs';
+import { proxiesOnTheWay, unmetNeeds } from '../../../model/needs';
 import { Rule, Violation } from '../../rule';
 
 function* closedGates(snapshot: Snapshot, layer: Gate['layer']): Iterable<{ hop: Hop; gate: Gate }> {
@@ -54,8 +53,7 @@ export const networkPolicyBlocks: Rule = {
       );
     }
 
-    const onTheWay = new Set(hops(snapshot).flatMap(({ from, to }) => (from === 'outside' ? [] : [from, to.workload])));
-    for (const workload of [...onTheWay].filter((one) => hasProxy(snapshot, one))) {
+    for (const workload of proxiesOnTheWay(snapshot)) {
       for (const { what, gate } of unmetNeeds(snapshot, workload)) {
         yield violation(gate, `isolates its pods, and no policy lets ${cite(workload.resource)} reach ${what}`);
       }
