@@ -43,6 +43,11 @@ export const clusterBlindSpot = derived((snapshot): Doubt | undefined => {
   return snapshot.resources.some(({ stage }) => stage) ? undefined : { because: 'they may be only a part of what the cluster has' };
 });
 
+/** Why an object may reach the cluster otherwise than it is written here: an overlay or a patch that was not read may change it. */
+export function mayBePatched(snapshot: Snapshot): Doubt | undefined {
+  return snapshot.facts.isPartial ? PARTIAL : undefined;
+}
+
 function mayMake(products: Products, kind: string): boolean {
   if (products === 'anything') return true;
   return (products === 'unknown' ? APPLICATION_KINDS : products).includes(kind);
