@@ -1,9 +1,10 @@
+import { Kustomization, KUSTOMIZATION } from './applied';
 import { derived } from './derived';
 import { APPLICATION, HELM_RELEASE } from '../manifest/kinds';
-import { Reference, Resource, ResourceOf } from '../manifest/resource';
+import { isKind, Reference, Resource, ResourceOf } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 
-const SOURCE_GROUP = 'source.toolkit.fluxcd.io';
+export const SOURCE_GROUP = 'source.toolkit.fluxcd.io';
 const SOURCE_KINDS = [
   `HelmRepository.${SOURCE_GROUP}`,
   `OCIRepository.${SOURCE_GROUP}`,
@@ -34,12 +35,20 @@ export const declaredReleases = derived((snapshot): readonly DeclaredRelease[] =
   ...snapshot.ofKind(APPLICATION).flatMap(argoCdRelease),
 ]);
 
+/** Flux looks for a source beside the object that names it, unless the reference gives a namespace. */
+export function fluxSourceOf(resource: Kustomization | ResourceOf<typeof HELM_RELEASE>): Reference | undefined {
+  const reference = isKind(resource, KUSTOMIZATION)
+    ? resource.spec.sourceRef
+    : (resource.spec.chartRef ?? resource.spec.chart?.spec?.sourceRef);
+  if (!reference?.kind) return undefined;
+  return { kind: `${reference.kind}.${SOURCE_GROUP}`, namespace: reference.namespace || resource.namespace, name: reference.name ?? '' };
+}
+
 function fluxRelease(snapshot: Snapshot, resource: ResourceOf<typeof HELM_RELEASE>): DeclaredRelease {
-  const { releaseName, targetNamespace, chart, chartRef, values = {}, valuesFrom = [], dependsOn = [], postRenderers = [] } = resource.spec;
+  const { releaseName, targetNamespace, chart, values = {}, valuesFrom = [], dependsOn = [], postRenderers = [] } = resource.spec;
   const referenceTo = (kind: string, { namespace = resource.namespace, name = '' }): Reference => ({ kind, namespace, name });
 
-  const sourceRef = chartRef ?? chart?.spec?.sourceRef;
-  const source = sourceRef && referenceTo(`${sourceRef.kind}.${SOURCE_GROUP}`, sourceRef);
+  const source = fluxSourceOf(resource);
   const sourceKind = SOURCE_KINDS.find((kind) => kind === source?.kind);
   const { url, secretRef: login } = (sourceKind && snapshot.get(sourceKind, source?.namespace, source?.name)?.spec) ?? {};
 
