@@ -31,8 +31,8 @@ export function defineTasks(project: awscdk.AwsCdkConstructLibrary): void {
   });
 
   project.addTask('import', {
-    description: 'Regenerate imports/ from the pinned upstream CRDs',
-    exec: 'tsx projenrc/import-crds.ts',
+    description: 'Regenerate imports/ and the schema tables from the pinned upstream files',
+    steps: [{ exec: 'tsx projenrc/import-crds.ts' }, { exec: 'tsx projenrc/import-schemas.ts' }],
     env: { CDK8S_CHECK_UPGRADE: 'false' },
   });
   // The table is made from a compile and is part of the source, so lib/ is compiled again if the table changed.

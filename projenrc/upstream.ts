@@ -7,7 +7,7 @@ export const CACHE = path.join(__dirname, '..', 'node_modules', '.cache', 'keels
 
 /** One file of another project, fixed by tag and checksum. */
 export interface UpstreamFile {
-  /** Where the file lies below the folder that `KEELSON_CRDS` names. */
+  /** Where the file lies below the folder that `KEELSON_CRDS` or `KEELSON_KUBERNETES` names. */
   readonly file: string;
   readonly url: string;
   readonly sha256: string;
@@ -118,6 +118,36 @@ export const CRDS = {
     'source.toolkit.fluxcd.io_ocirepositories.yaml',
     '2655834d468e46a533410d9e2bc3f4e7cbf9b4c922b95652012acb09bfb2545a',
   ),
+  gitRepository: flux(
+    'source-controller',
+    '1.9.1',
+    'source.toolkit.fluxcd.io_gitrepositories.yaml',
+    '39a5a46c81539c992abc53f9be3e5434cd70d50a10d169b1e8a450e0df1c9d09',
+  ),
+  bucketSource: flux(
+    'source-controller',
+    '1.9.1',
+    'source.toolkit.fluxcd.io_buckets.yaml',
+    '366d4926a698332d824e97e9a9adf763f44dd7b59b70034916ebeefd91f1e43e',
+  ),
+  helmChart: flux(
+    'source-controller',
+    '1.9.1',
+    'source.toolkit.fluxcd.io_helmcharts.yaml',
+    'dc0158d014e90007c0a084973ef561cd20d3d44520ed4e604e8acff8bb19d2b0',
+  ),
+  externalArtifact: flux(
+    'source-controller',
+    '1.9.1',
+    'source.toolkit.fluxcd.io_externalartifacts.yaml',
+    '3e49150e6b483ee66de8ba1d91281b24c3bd7ade2b3a5f05e5db822e4ed70906',
+  ),
+  appProject: pin(
+    'argo-cd-3.5.1',
+    'argoproj/argo-cd/v3.5.1',
+    'manifests/crds/appproject-crd.yaml',
+    'ab225266944322750136f1198d93786e4a79a0e43c8d149abfba44da30a3eac8',
+  ),
   application: pin(
     'argo-cd-3.5.1',
     'argoproj/argo-cd/v3.5.1',
@@ -161,6 +191,19 @@ export const CRDS = {
 /** The CRDs that Flux brings to a cluster, as far as the library uses them. */
 export const FLUX_CRDS: UpstreamFile[] = [CRDS.helmRelease, CRDS.kustomization, CRDS.helmRepository, CRDS.ociRepository];
 
+/** The checksums of Kubernetes' OpenAPI definitions as cdk8s keeps them, by minor version. */
+export const KUBERNETES_DEFINITIONS: Readonly<Record<number, string>> = {
+  28: '26005b7e779ea2fcbd87e4f23d76dc565eef8381c2287e149c676c03d48b0df6',
+  29: '522b38c0a75cb25f9fc1672dc5e5ad7bdf418cbad3e9b5b9fadb57dde8dfea99',
+  30: '428559f7d50d8624ce29ea144ba079309a025168e8bb7714e954dcb80d50cd9a',
+  31: 'c588bcd318298193c3774dbe58d2e2356b8e847eafa2a1d53c52bf4eea089517',
+  32: '9963f50d824263f4b44860c6a6f72d5489cdb8bef01cfcdb9a87ed7f3af16e9b',
+  33: '58ea1d4c5b1c7d13fecab9aaad1a2a3187607b704219ddf1794211bfcb3cdb12',
+  34: '20c1170fc31e4e0021067e9d9c4969eee2ad54bbf851cb83239d69438a3de774',
+  35: '8390593209c0aa7d759c14b4f8609f2f7b1ecb010d1b99cf1ce29643a14870bb',
+  36: 'a9e98cdc6ab09980f23b5e987a5f11d0ec1fc838187efb92f347ccf38ed8fd65',
+};
+
 export function sha256Of(content: Buffer | string): string {
   return createHash('sha256').update(content).digest('hex');
 }
@@ -179,11 +222,23 @@ export async function download(url: string, variable: string, env: NodeJS.Proces
 
 /** The local path of a pinned CRD file: below `KEELSON_CRDS` if that is set, else downloaded once. */
 export async function crdFile(upstream: UpstreamFile, env: NodeJS.ProcessEnv = process.env, cache: string = CACHE): Promise<string> {
-  const local = path.resolve(env.KEELSON_CRDS || path.join(cache, 'crds'), upstream.file);
-  const present = fs.existsSync(local);
-  if (!present && env.KEELSON_CRDS) throw new Unavailable(`KEELSON_CRDS has no ${upstream.file}`);
+  return localCopy(upstream, 'KEELSON_CRDS', env, path.join(cache, 'crds'));
+}
 
-  const content = present ? fs.readFileSync(local) : await download(upstream.url, 'KEELSON_CRDS', env);
+/** The local path of a Kubernetes release's definitions: below `KEELSON_KUBERNETES` if that is set, else downloaded once. */
+export async function kubernetesDefinitions(minor: number): Promise<string> {
+  const release = `v1.${minor}.0`;
+  const source = `kubernetes-schemas/${release}/_definitions.json`;
+  const upstream = pin(release, 'cdk8s-team/cdk8s/71f8cba7ecc809d861e837e842217202d5e5a16c', source, KUBERNETES_DEFINITIONS[minor]);
+  return localCopy(upstream, 'KEELSON_KUBERNETES', process.env, path.join(CACHE, 'kubernetes'));
+}
+
+async function localCopy(upstream: UpstreamFile, variable: string, env: NodeJS.ProcessEnv, downloads: string): Promise<string> {
+  const local = path.resolve(env[variable] || downloads, upstream.file);
+  const present = fs.existsSync(local);
+  if (!present && env[variable]) throw new Unavailable(`${variable} has no ${upstream.file}`);
+
+  const content = present ? fs.readFileSync(local) : await download(upstream.url, variable, env);
   if (sha256Of(content) !== upstream.sha256) {
     throw new Error(`${present ? local : upstream.url} has checksum ${sha256Of(content)}, not the pinned ${upstream.sha256}`);
   }

@@ -1,11 +1,12 @@
 // The one door: synth, rendered charts and the command line all turn their manifests into resources here.
-import { kindOf, Scope, scopesIn } from './kinds';
+import { currentKindOf, Scope, scopesIn } from './kinds';
 import { Origin } from './origin';
 import { Resource } from './resource';
-import { fitSpec } from './shapes';
-import { METADATA } from './shapes/common';
-import { fit } from './shapes/shape';
+import { conformerFor } from './schema/conform';
+import { fitSchema } from './schema/fit';
+import { METADATA } from './schema/tables/metadata.generated';
 import { StageName } from './stages';
+import { ObjectMeta } from './types';
 import { Data, isPlainObject } from '../common/objects';
 
 /** A manifest with an `apiVersion` and a `kind`, and what its source knows about it. */
@@ -13,6 +14,7 @@ export interface Entry {
   readonly manifest: Data;
   readonly origin: Origin;
   readonly stage?: StageName;
+  readonly mayBeChanged?: boolean;
   /** Where it goes if it is namespaced and names no namespace. */
   readonly defaultNamespace: string;
   /** What to take it for if it names no namespace, and neither Keelson nor a CRD among the entries knows its kind. */
@@ -21,23 +23,27 @@ export interface Entry {
 
 /** One resource for each entry, in order. The namespace is written into the manifest, since Flux refuses an object without one. */
 export function admit(entries: readonly Entry[]): Resource[] {
-  const scopeOf = scopesIn(entries.map(({ manifest }) => manifest));
+  const manifests = entries.map(({ manifest }) => manifest);
+  const scopeOf = scopesIn(manifests);
+  const conform = conformerFor(manifests);
   let generatedNames = 0;
 
   return entries.map((entry): Resource => {
-    const { manifest, origin, stage } = entry;
-    const kind = kindOf(manifest);
+    const { manifest, origin, stage, mayBeChanged } = entry;
+    const kind = currentKindOf(manifest);
     placeInNamespace(entry, scopeOf(kind));
 
-    const head = fit({ metadata: manifest.metadata }, { metadata: METADATA });
-    const body = fitSpec(manifest, kind);
-    const metadata = head.value?.metadata ?? {};
+    const head = fitSchema(manifest.metadata, METADATA, ['metadata']);
+    const body = conform(manifest, kind);
+    const metadata: ObjectMeta = head.value ?? {};
     const { namespace, labels = {}, annotations = {}, generateName } = metadata;
     if (!metadata.name && generateName) generatedNames++;
     const name = metadata.name || (generateName ? `${generateName}${generatedNames}` : '');
 
+    const { spec, schemaSource } = body;
     const misfits = [...head.misfits, ...body.misfits];
-    return { kind, name, namespace, labels, annotations, metadata, spec: body.spec, misfits, manifest, origin, stage };
+    const flaws = [...head.flaws, ...body.flaws];
+    return { kind, name, namespace, labels, annotations, metadata, spec, misfits, flaws, schemaSource, mayBeChanged, manifest, origin, stage };
   });
 }
 

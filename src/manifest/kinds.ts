@@ -6,6 +6,27 @@ export function kindOf({ apiVersion = '', kind = '' }: { readonly apiVersion?: s
   return slash < 0 ? kind : `${kind}.${apiVersion.slice(0, slash)}`;
 }
 
+/** The kinds of `extensions/v1beta1`, with the group that each has today. */
+const MOVED_FROM_EXTENSIONS = new Map([
+  ['Ingress.extensions', 'Ingress.networking.k8s.io'],
+  ['NetworkPolicy.extensions', 'NetworkPolicy.networking.k8s.io'],
+  ['Deployment.extensions', 'Deployment.apps'],
+  ['DaemonSet.extensions', 'DaemonSet.apps'],
+  ['ReplicaSet.extensions', 'ReplicaSet.apps'],
+]);
+
+/** Like `kindOf`, but a kind that has moved to another group goes by today's. */
+export function currentKindOf(manifest: Data): string {
+  const kind = kindOf(manifest);
+  return MOVED_FROM_EXTENSIONS.get(kind) ?? kind;
+}
+
+/** `v1` for `apps/v1`. */
+export function versionOf(apiVersion: string): string {
+  const text = String(apiVersion);
+  return text.slice(text.indexOf('/') + 1);
+}
+
 /** The API group of a kind from `kindOf`; empty for the core group. */
 export function groupOf(kind: string): string {
   const dot = kind.indexOf('.');

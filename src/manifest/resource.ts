@@ -1,8 +1,8 @@
 import { Origin, originText } from './origin';
-import { SpecOf } from './shapes';
-import { Labels, Metadata } from './shapes/common';
-import { Misfit } from './shapes/shape';
+import { SchemaSource } from './schema/conform';
+import { FieldPath, Flaw, Misfit } from './schema/flaw';
 import { StageName } from './stages';
+import { Labels, ObjectMeta, SpecOf } from './types';
 import { Data } from '../common/objects';
 
 /** A manifest that has come through `admit`. Its typed fields have the types that they claim. */
@@ -13,11 +13,17 @@ export interface Resource<Spec = unknown> {
   readonly namespace?: string;
   readonly labels: Labels;
   readonly annotations: Labels;
-  readonly metadata: Metadata;
+  readonly metadata: ObjectMeta;
   /** For a kind that has no spec, such as Secret or Role, the fields beside its metadata. */
   readonly spec: Spec;
   /** The fields that had another type, and so are missing from the typed ones. */
   readonly misfits: readonly Misfit[];
+  /** Where else it departs from its schema. */
+  readonly flaws: readonly Flaw[];
+  /** Left out if Keelson has no schema for its kind and version. */
+  readonly schemaSource?: SchemaSource;
+  /** Set if a kustomization may patch or label it, so that it need not be complete as it stands. */
+  readonly mayBeChanged?: boolean;
   /** As it was written. Read it only to write it out, or to search all of it. */
   readonly manifest: Data;
   readonly origin: Origin;
@@ -59,8 +65,8 @@ export function cite(resource: Resource): string {
   return `${describe(resource)} [${originText(resource.origin)}]`;
 }
 
-/** The field of a misfit, as in `spec.ports[1].port`. */
-export function fieldOf({ kind }: Resource, { path }: Misfit): string {
+/** The field of a misfit or a flaw, as in `spec.ports[1].port`. */
+export function fieldOf({ kind }: Resource, { path }: { readonly path: FieldPath }): string {
   // A slip of the colon turns a secret into a key.
   if (kind === 'Secret' && path[0] !== 'metadata' && path.length > 1) return `a value of ${path[0]}`;
   const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));

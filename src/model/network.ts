@@ -9,7 +9,7 @@ import { groupBy } from '../common/objects';
 import { NETWORK_POLICY } from '../manifest/kinds';
 import { ResourceOf } from '../manifest/resource';
 import { Labels, Selector } from '../manifest/shapes/common';
-import { NetworkPeer, NetworkPort } from '../manifest/shapes/kubernetes';
+import { NetworkPeer, NetworkPort, NetworkRule } from '../manifest/shapes/kubernetes';
 import { Snapshot } from '../manifest/snapshot';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
@@ -162,7 +162,7 @@ function isolates({ spec }: NetworkPolicy, direction: Direction): boolean {
 }
 
 function allowancesOf(policy: NetworkPolicy, direction: Direction): Allowance[] {
-  const rules = direction === 'Ingress' ? policy.spec.ingress : policy.spec.egress;
+  const rules: readonly NetworkRule[] | undefined = direction === 'Ingress' ? policy.spec.ingress : policy.spec.egress;
   return (rules ?? []).flatMap(({ from, to, ports = [] }) => {
     const peers = (direction === 'Ingress' ? from : to) ?? [];
     return peers.length === 0 ? [{ policy, ports }] : peers.map((peer) => ({ policy, peer, ports }));

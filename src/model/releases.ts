@@ -50,7 +50,9 @@ function fluxRelease(snapshot: Snapshot, resource: ResourceOf<typeof HELM_RELEAS
 
   const source = fluxSourceOf(resource);
   const sourceKind = SOURCE_KINDS.find((kind) => kind === source?.kind);
-  const { url, secretRef: login } = (sourceKind && snapshot.get(sourceKind, source?.namespace, source?.name)?.spec) ?? {};
+  const sourceSpec = sourceKind && snapshot.get(sourceKind, source?.namespace, source?.name)?.spec;
+  const url = sourceSpec && 'url' in sourceSpec ? sourceSpec.url : undefined;
+  const login = sourceSpec?.secretRef;
 
   const needs: Reference[] = [];
   if (source) needs.push(source);

@@ -5,7 +5,7 @@ import { Data, isPlainObject } from '../common/objects';
 import { show } from '../common/problems';
 import { parse, YamlDocument, YamlError } from '../common/yaml-reader';
 import { kindOf, knownScope } from '../manifest/kinds';
-import { FieldPath } from '../manifest/shapes/shape';
+import { FieldPath } from '../manifest/schema/flaw';
 
 export interface Located {
   readonly manifest: Data;
@@ -13,14 +13,6 @@ export interface Located {
   /** Finds the line of a field. That parses the file again, so it is for errors. */
   readonly lineOf?: (field: FieldPath) => number;
 }
-
-const MOVED_FROM_EXTENSIONS = new Map([
-  ['Ingress', 'networking.k8s.io/v1'],
-  ['NetworkPolicy', 'networking.k8s.io/v1'],
-  ['Deployment', 'apps/v1'],
-  ['DaemonSet', 'apps/v1'],
-  ['ReplicaSet', 'apps/v1'],
-]);
 
 /** A file that is something other than manifests. In a folder it is passed over; named outright, it is an error. */
 export class NotManifests extends Error {
@@ -71,8 +63,6 @@ export function manifestsIn(content: string, file: string): Located[] {
     const intended = intendedKind(value);
     if (intended) throw new YamlError(file, lineOf('kind'), `there is no kind ${show(value.kind)}; write ${intended}`);
 
-    // The model knows a kind by today's group. Istio's versions share one group and one schema, so they need nothing.
-    if (value.apiVersion === 'extensions/v1beta1') value.apiVersion = MOVED_FROM_EXTENSIONS.get(value.kind) ?? value.apiVersion;
     if (!value.metadata?.name && !value.metadata?.generateName) {
       throw new YamlError(file, lineOf(), `this ${value.kind} has no metadata.name; give it one`);
     }

@@ -70,7 +70,8 @@ export function readFiles(candidates: readonly Candidate[], options: InputOption
 
   const repositories = new Repositories();
   const { files, passedOver, problems } = parseFiles(candidates, repositories);
-  const all = admit(entriesOf(files, namespace));
+  const mayBeChanged = overlays.length > 0;
+  const all = admit(entriesOf(files, namespace).map((entry) => ({ ...entry, mayBeChanged })));
   problems.push(...wrongTypes(files, all));
   if (problems.length > 0) throw problemsError(problems.slice(0, MAX_PROBLEMS));
 
@@ -135,15 +136,18 @@ function entriesOf(files: readonly ManifestFile[], defaultNamespace: string): En
   );
 }
 
-/** The first field of the wrong type in each file, at its own line. */
+/** Each field of the wrong type at its own line, up to the limit. */
 function wrongTypes(files: readonly ManifestFile[], resources: readonly Resource[]): string[] {
   const misfitting = new Map(resources.filter(hasOpenMisfit).map((resource) => [resource.manifest, resource]));
-  return files.flatMap(({ name, objects }) => {
-    const object = objects.find(({ manifest }) => misfitting.has(manifest));
-    if (!object) return [];
-    const resource = misfitting.get(object.manifest)!;
-    const [misfit] = resource.misfits;
-    const line = object.lineOf?.(misfit.path) ?? object.line;
-    return [`${name}:${line}: ${resource.manifest.kind}: ${fieldOf(resource, misfit)} ${misfit.problem}; ${misfit.remedy}`];
-  });
+  const problems: string[] = [];
+  for (const { name, objects } of files) {
+    for (const { manifest, line, lineOf } of objects) {
+      const resource = misfitting.get(manifest);
+      for (const misfit of resource?.misfits.slice(0, MAX_PROBLEMS - problems.length) ?? []) {
+        const place = `${name}:${lineOf?.(misfit.path) ?? line}`;
+        problems.push(`${place}: ${manifest.kind}: ${fieldOf(resource!, misfit)} ${misfit.problem}; ${misfit.remedy}`);
+      }
+    }
+  }
+  return problems;
 }

@@ -1,8 +1,7 @@
 import { Data } from '../common/objects';
 import { groupOf, kindOf } from '../manifest/kinds';
-import { ADD_ON_SPECS } from '../manifest/shapes/add-ons';
-import { ISTIO_SPECS } from '../manifest/shapes/istio';
-import { KUBERNETES_SPECS, SPECLESS } from '../manifest/shapes/kubernetes';
+import { knownKinds } from '../manifest/schema/known';
+import { ADD_ON_SPECS, ROLLOUT } from '../manifest/shapes/add-ons';
 
 /** Only case, punctuation and the width of letters are dropped: a kind that differs by a letter may be a real one. */
 function looseKey(kind: string, group: string): string {
@@ -11,7 +10,7 @@ function looseKey(kind: string, group: string): string {
 }
 
 const JUDGED_KINDS = new Map(
-  Object.keys({ ...KUBERNETES_SPECS, ...SPECLESS, ...ISTIO_SPECS, ...ADD_ON_SPECS }).map((qualified) => {
+  [...knownKinds(), ...Object.keys(ADD_ON_SPECS), ROLLOUT].map((qualified) => {
     const [kind] = qualified.split('.');
     return [looseKey(kind, groupOf(qualified)), kind];
   }),

@@ -1,6 +1,6 @@
 import * as yaml from 'js-yaml';
 import { YAML_LIMITS } from '../common/yaml-reader';
-import { FieldPath } from '../manifest/shapes/shape';
+import { FieldPath } from '../manifest/schema/flaw';
 
 const { EVENT_ID } = yaml;
 

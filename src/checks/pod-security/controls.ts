@@ -92,7 +92,7 @@ const addsOnly = (allowed: string[]): Control =>
   );
 
 /** The pod's setting stands in for that of a container that has none. */
-const required = (field: keyof SecurityContext, value: string): Control =>
+const required = (field: 'runAsNonRoot' | 'seccompProfile', value: string): Control =>
   ofContainers(({ securityContext }, { spec }) => [
     (securityContext?.[field] ?? spec.securityContext?.[field]) == null && `lacks securityContext.${field}: ${value}`,
   ]);

@@ -28,7 +28,6 @@ import { illegalName } from './objects/illegal-name';
 import { mangledText } from './objects/mangled-text';
 import { roleWithoutWorkload } from './objects/role-without-workload';
 import { unresolvedToken } from './objects/unresolved-token';
-import { wrongType } from './objects/wrong-type';
 import { callerBlocked } from './policy/blocked-caller';
 import { callerNotAdmitted } from './policy/caller-not-admitted';
 import { destinationTls, ingressBypassesGateway, networkPolicyBlocks, routeDenied } from './policy/closed-hops';
@@ -49,6 +48,7 @@ import { hostNotOpened, ingressHealthCheck, ingressPort, ingressService, ingress
 import { invalidRegex } from './routes/invalid-regex';
 import { gatewayProtocol, gatewayRedirect } from './routes/protocols';
 import { serviceSelector, serviceTargetPort } from './routes/service';
+import { SCHEMA_RULES } from './schemas';
 import { releaseRacesInjector } from './stages/release-races-injector';
 import { stagedTooEarly } from './stages/staged-too-early';
 import { undeclaredNamespace } from './stages/undeclared-namespace';
@@ -56,8 +56,10 @@ import { daemonSetOnFargate } from './workloads/fargate';
 import { mutableImageTag } from './workloads/mutable-image';
 import { podSecurity, podSecurityLabel, podSecuritySidecar } from './workloads/pod-security';
 
+export { FIELD_RULES } from './schemas';
+
 export const RULES: readonly Rule[] = [
-  wrongType,
+  ...SCHEMA_RULES,
   duplicateObject,
   illegalName,
   unresolvedToken,

@@ -5,7 +5,6 @@ import { RenderedObject } from './render';
 import { acknowledgedReason, findingAt } from './warnings';
 import { Acknowledgement, acknowledged, isOpen } from '../../checks/finding';
 import { acknowledgementOf, RuleFinding, runRules } from '../../checks/rule';
-import { wrongType } from '../../checks/rules/objects/wrong-type';
 import { acknowledgementKey, declarationOf, hasOpenMisfit, WRONG_TYPE } from '../../manifest/acknowledgements';
 import { Snapshot } from '../../manifest/snapshot';
 
@@ -28,7 +27,7 @@ export function judge(root: IConstruct, { resources, everything, isPartial }: Re
   const snapshot = new Snapshot(sound, { ...cluster?.facts, isPartial: isPartial || misshapen.length > 0 });
 
   const fromRules = [
-    ...runRules([wrongType], new Snapshot(misshapen)),
+    ...runRules(loadRules().FIELD_RULES, new Snapshot(misshapen)),
     ...runRules(loadRules().RULES, snapshot),
     ...runRules(rules, cluster ? snapshot : new Snapshot(everything, { isPartial: true })),
   ];

@@ -1,8 +1,9 @@
+// The fields that rules read of kinds whose CRDs are not pinned.
 import { REFERENCE, TEXTS } from './common';
-import { POD_CONTROLLER } from './pod';
-import { APPLICATION, HELM_RELEASE } from '../kinds';
 
-const FLUX_SOURCE = { url: 'text', secretRef: REFERENCE } as const;
+/** Its spec begins as a ReplicaSet's does, and is typed as one. */
+export const ROLLOUT = 'Rollout.argoproj.io';
+
 const SECRET_SOURCE = { storeRef: REFERENCE, generatorRef: REFERENCE } as const;
 const PAIRS = [{ key: 'text', value: 'text' }] as const;
 
@@ -31,31 +32,6 @@ const INGRESS_CLASS_PARAMS = {
 } as const;
 
 export const ADD_ON_SPECS = {
-  [HELM_RELEASE]: {
-    releaseName: 'text',
-    targetNamespace: 'text',
-    chart: { spec: { chart: 'text', version: 'text', sourceRef: REFERENCE } },
-    chartRef: REFERENCE,
-    dependsOn: [REFERENCE],
-    values: 'map',
-    valuesFrom: [{ ...REFERENCE, optional: 'flag' }],
-    postRenderers: ['map'],
-  },
-  'HelmRepository.source.toolkit.fluxcd.io': FLUX_SOURCE,
-  'OCIRepository.source.toolkit.fluxcd.io': FLUX_SOURCE,
-  'GitRepository.source.toolkit.fluxcd.io': FLUX_SOURCE,
-  'Bucket.source.toolkit.fluxcd.io': FLUX_SOURCE,
-  [APPLICATION]: {
-    destination: { namespace: 'text' },
-    sources: ['map'],
-    source: {
-      chart: 'text',
-      repoURL: 'text',
-      targetRevision: 'text',
-      helm: { releaseName: 'text', valuesObject: 'map', values: 'text', valueFiles: TEXTS, parameters: ['map'] },
-    },
-  },
-  'Rollout.argoproj.io': POD_CONTROLLER,
   'IngressClassParams.elbv2.k8s.aws': INGRESS_CLASS_PARAMS,
   'IngressClassParams.eks.amazonaws.com': INGRESS_CLASS_PARAMS,
   'ExternalSecret.external-secrets.io': {

@@ -66,8 +66,10 @@ export function conditionsOf({ from = [], to = [], when = [] }: AuthorizationRul
   };
 }
 
-function fieldConditions(fields: Readonly<Record<string, readonly string[]>> = {}): Condition[] {
-  const given = Object.entries(fields).filter(([, patterns]) => patterns.length > 0);
+function fieldConditions(fields: object = {}): Condition[] {
+  // A field that the schema lacks can hold anything.
+  const lists = Object.entries(fields).map(([field, value]): [string, string[]] => [field, [value].flat().map(String)]);
+  const given = lists.filter(([, patterns]) => patterns.length > 0);
   return given.map(([field, patterns]) => {
     const twin = /^not([A-Z])(.*)$/.exec(field);
     const name = twin ? twin[1].toLowerCase() + twin[2] : field;

@@ -2,7 +2,6 @@ import * as yaml from 'js-yaml';
 import { Account, LOCAL_TRUST_DOMAIN, principalText } from './principal';
 import { deepMerge, isPlainObject } from '../../common/objects';
 import { LABELS, TEXTS } from '../../manifest/shapes/common';
-import { SECURITY_CONTEXT } from '../../manifest/shapes/pod';
 import { fitted, Typed } from '../../manifest/shapes/shape';
 import { Snapshot } from '../../manifest/snapshot';
 import { derived } from '../derived';
@@ -37,7 +36,7 @@ const ISTIOD_VALUES = {
     proxy: {
       privileged: 'flag',
       capNetBindService: 'text',
-      seccompProfile: SECURITY_CONTEXT.seccompProfile,
+      seccompProfile: { type: 'text', localhostProfile: 'text' },
       includeInboundPorts: 'text',
       excludeInboundPorts: 'text',
       excludeOutboundPorts: 'text',

@@ -1,8 +1,7 @@
 import * as yaml from 'js-yaml';
 import { describeBreaches, evaluate, Level, minorOf } from '../../../src/checks/pod-security/evaluate';
-import { POD_SPEC } from '../../../src/manifest/shapes/pod';
-import { fitted } from '../../../src/manifest/shapes/shape';
 import { readTree } from '../../helpers';
+import { snapshotOf } from '../../snapshot';
 
 const FIXTURES = process.env.KEELSON_POD_SECURITY;
 if (!FIXTURES) process.stderr.write("SKIPPED upstream's Pod Security fixtures\n  KEELSON_POD_SECURITY does not name their folder\n");
@@ -58,5 +57,5 @@ test('null is the same as absent', () => {
     initContainers: null,
     containers: [null, { name: 'a', securityContext: null, ports: null }],
   };
-  expect(evaluate({ spec: fitted(spec, POD_SPEC) }, 'baseline', 34)).toEqual([]);
+  expect(evaluate(snapshotOf([{ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'web' }, spec }]).ofKind('Pod')[0], 'baseline', 34)).toEqual([]);
 });

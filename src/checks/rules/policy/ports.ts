@@ -1,14 +1,14 @@
 import { AUTHORIZATION_POLICY, PEER_AUTHENTICATION } from '../../../manifest/kinds';
-import { isKind } from '../../../manifest/resource';
+import { isKind, Resource } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { rulesOf } from '../../../model/mesh/clauses';
 import { allConditions, PORT } from '../../../model/mesh/conditions';
-import { meshPolicies, MeshPolicy, selectorOf, workloadsUnder } from '../../../model/mesh/policies';
+import { meshPolicies, selectorOf, workloadsUnder } from '../../../model/mesh/policies';
 import { backendsAt } from '../../../model/services';
 import { declaresPort } from '../../../model/workloads';
 import { Rule } from '../../rule';
 
-function portsIn(snapshot: Snapshot, policy: MeshPolicy): number[] {
+function portsIn(snapshot: Snapshot, policy: Resource): number[] {
   if (isKind(policy, PEER_AUTHENTICATION)) return Object.keys(policy.spec.portLevelMtls ?? {}).map(Number);
   if (!isKind(policy, AUTHORIZATION_POLICY)) return [];
   const conditions = rulesOf(snapshot, policy).flatMap(allConditions);

@@ -1,0 +1,55 @@
+// Generated from the pinned upstream schemas by `npm run import`. Do not edit.
+import { ANY, ANY_MAP, FLAG, INTEGER, INTEGER_OR_TEXT, KindSchemas, Schema, TEXT } from '../schema';
+const AppProjectSpecClusterResourceBlacklist: Schema = {type:"map",fields:{group:TEXT,kind:TEXT,name:TEXT},required:["group","kind"]};
+const AppProjectSpecDestinationServiceAccounts: Schema = {type:"map",fields:{defaultServiceAccount:TEXT,namespace:TEXT,server:TEXT},required:["defaultServiceAccount","server"]};
+const AppProjectSpecDestinations: Schema = {type:"map",fields:{name:TEXT,namespace:TEXT,server:TEXT}};
+const AppProjectSpecNamespaceResourceBlacklist: Schema = {type:"map",fields:{group:TEXT,kind:TEXT},required:["group","kind"]};
+const AppProjectSpecOrphanedResourcesIgnore: Schema = {type:"map",fields:{group:TEXT,kind:TEXT,name:TEXT}};
+const AppProjectSpecOrphanedResources: Schema = {type:"map",fields:{ignore:{type:"list",items:AppProjectSpecOrphanedResourcesIgnore},warn:FLAG}};
+const AppProjectSpecRolesJwtTokens: Schema = {type:"map",fields:{exp:INTEGER,iat:INTEGER,id:TEXT},required:["iat"]};
+const AppProjectSpecRoles: Schema = {type:"map",fields:{description:TEXT,groups:{type:"list",items:TEXT},jwtTokens:{type:"list",items:AppProjectSpecRolesJwtTokens},name:TEXT,policies:{type:"list",items:TEXT}},required:["name"]};
+const AppProjectSpecSignatureKeys: Schema = {type:"map",fields:{keyID:TEXT},required:["keyID"]};
+const AppProjectSpecSourceIntegrityGitPoliciesGpg: Schema = {type:"map",fields:{keys:{type:"list",items:TEXT},mode:TEXT},required:["keys","mode"]};
+const AppProjectSpecSourceIntegrityGitPoliciesRepos: Schema = {type:"map",fields:{url:TEXT},required:["url"]};
+const AppProjectSpecSourceIntegrityGitPolicies: Schema = {type:"map",fields:{gpg:AppProjectSpecSourceIntegrityGitPoliciesGpg,repos:{type:"list",items:AppProjectSpecSourceIntegrityGitPoliciesRepos}},required:["gpg","repos"]};
+const AppProjectSpecSourceIntegrityGit: Schema = {type:"map",fields:{policies:{type:"list",items:AppProjectSpecSourceIntegrityGitPolicies}},required:["policies"]};
+const AppProjectSpecSourceIntegrity: Schema = {type:"map",fields:{git:AppProjectSpecSourceIntegrityGit},required:["git"]};
+const AppProjectSpecSyncWindows: Schema = {type:"map",fields:{andOperator:FLAG,applications:{type:"list",items:TEXT},clusters:{type:"list",items:TEXT},description:TEXT,duration:TEXT,kind:TEXT,manualSync:FLAG,namespaces:{type:"list",items:TEXT},schedule:TEXT,syncOverrun:FLAG,timeZone:TEXT}};
+const AppProjectSpec: Schema = {type:"map",fields:{clusterResourceBlacklist:{type:"list",items:AppProjectSpecClusterResourceBlacklist},clusterResourceWhitelist:{type:"list",items:AppProjectSpecClusterResourceBlacklist},description:{type:"text",limits:{maxSize:255}},destinationServiceAccounts:{type:"list",items:AppProjectSpecDestinationServiceAccounts},destinations:{type:"list",items:AppProjectSpecDestinations},namespaceResourceBlacklist:{type:"list",items:AppProjectSpecNamespaceResourceBlacklist},namespaceResourceWhitelist:{type:"list",items:AppProjectSpecNamespaceResourceBlacklist},orphanedResources:AppProjectSpecOrphanedResources,permitOnlyProjectScopedClusters:FLAG,roles:{type:"list",items:AppProjectSpecRoles},signatureKeys:{type:"list",items:AppProjectSpecSignatureKeys},sourceIntegrity:AppProjectSpecSourceIntegrity,sourceNamespaces:{type:"list",items:TEXT},sourceRepos:{type:"list",items:TEXT},syncWindows:{type:"list",items:AppProjectSpecSyncWindows}}};
+const AppProject: Schema = {type:"map",fields:{apiVersion:ANY,kind:ANY,metadata:ANY,spec:AppProjectSpec,status:ANY,sops:ANY},required:["spec"]};
+const ApplicationOperationInfo: Schema = {type:"map",fields:{name:TEXT,value:TEXT},required:["name","value"]};
+const ApplicationOperationInitiatedBy: Schema = {type:"map",fields:{automated:FLAG,username:TEXT}};
+const ApplicationOperationRetryBackoff: Schema = {type:"map",fields:{duration:TEXT,factor:INTEGER,maxDuration:TEXT}};
+const ApplicationOperationRetry: Schema = {type:"map",fields:{backoff:ApplicationOperationRetryBackoff,limit:INTEGER,refresh:FLAG}};
+const ApplicationOperationSyncResources: Schema = {type:"map",fields:{group:TEXT,kind:TEXT,name:TEXT,namespace:TEXT},required:["kind","name"]};
+const ApplicationOperationSyncSourceDirectoryJsonnetExtVars: Schema = {type:"map",fields:{code:FLAG,name:TEXT,value:TEXT},required:["name","value"]};
+const ApplicationOperationSyncSourceDirectoryJsonnet: Schema = {type:"map",fields:{extVars:{type:"list",items:ApplicationOperationSyncSourceDirectoryJsonnetExtVars},libs:{type:"list",items:TEXT},tlas:{type:"list",items:ApplicationOperationSyncSourceDirectoryJsonnetExtVars}}};
+const ApplicationOperationSyncSourceDirectory: Schema = {type:"map",fields:{exclude:TEXT,include:TEXT,jsonnet:ApplicationOperationSyncSourceDirectoryJsonnet,recurse:FLAG}};
+const ApplicationOperationSyncSourceHelmFileParameters: Schema = {type:"map",fields:{name:TEXT,path:TEXT}};
+const ApplicationOperationSyncSourceHelmParameters: Schema = {type:"map",fields:{forceString:FLAG,name:TEXT,value:TEXT}};
+const ApplicationOperationSyncSourceHelm: Schema = {type:"map",fields:{apiVersions:{type:"list",items:TEXT},fileParameters:{type:"list",items:ApplicationOperationSyncSourceHelmFileParameters},ignoreMissingValueFiles:FLAG,kubeVersion:TEXT,namespace:TEXT,parameters:{type:"list",items:ApplicationOperationSyncSourceHelmParameters},passCredentials:FLAG,releaseName:TEXT,skipCrds:FLAG,skipSchemaValidation:FLAG,skipTests:FLAG,valueFiles:{type:"list",items:TEXT},values:TEXT,valuesObject:ANY_MAP,version:TEXT}};
+const ApplicationOperationSyncSourceKustomizePatchesTarget: Schema = {type:"map",fields:{annotationSelector:TEXT,group:TEXT,kind:TEXT,labelSelector:TEXT,name:TEXT,namespace:TEXT,version:TEXT}};
+const ApplicationOperationSyncSourceKustomizePatches: Schema = {type:"map",fields:{options:{type:"map",others:FLAG},patch:TEXT,path:TEXT,target:ApplicationOperationSyncSourceKustomizePatchesTarget}};
+const ApplicationOperationSyncSourceKustomizeReplicas: Schema = {type:"map",fields:{count:INTEGER_OR_TEXT,name:TEXT},required:["count","name"]};
+const ApplicationOperationSyncSourceKustomize: Schema = {type:"map",fields:{apiVersions:{type:"list",items:TEXT},commonAnnotations:{type:"map",others:TEXT},commonAnnotationsEnvsubst:FLAG,commonLabels:{type:"map",others:TEXT},components:{type:"list",items:TEXT},forceCommonAnnotations:FLAG,forceCommonLabels:FLAG,ignoreMissingComponents:FLAG,images:{type:"list",items:TEXT},kubeVersion:TEXT,labelIncludeTemplates:FLAG,labelWithoutSelector:FLAG,namePrefix:TEXT,nameSuffix:TEXT,namespace:TEXT,patches:{type:"list",items:ApplicationOperationSyncSourceKustomizePatches},replicas:{type:"list",items:ApplicationOperationSyncSourceKustomizeReplicas},version:TEXT}};
+const ApplicationOperationSyncSourcePluginParameters: Schema = {type:"map",fields:{array:{type:"list",items:TEXT},map:{type:"map",others:TEXT},name:TEXT,string:TEXT}};
+const ApplicationOperationSyncSourcePlugin: Schema = {type:"map",fields:{env:{type:"list",items:ApplicationOperationInfo},name:TEXT,parameters:{type:"list",items:ApplicationOperationSyncSourcePluginParameters}}};
+const ApplicationOperationSyncSource: Schema = {type:"map",fields:{chart:TEXT,directory:ApplicationOperationSyncSourceDirectory,helm:ApplicationOperationSyncSourceHelm,kustomize:ApplicationOperationSyncSourceKustomize,name:TEXT,path:TEXT,plugin:ApplicationOperationSyncSourcePlugin,ref:TEXT,repoURL:TEXT,tagPrefix:TEXT,targetRevision:TEXT},required:["repoURL"]};
+const ApplicationOperationSyncSyncStrategyApply: Schema = {type:"map",fields:{force:FLAG}};
+const ApplicationOperationSyncSyncStrategy: Schema = {type:"map",fields:{apply:ApplicationOperationSyncSyncStrategyApply,hook:ApplicationOperationSyncSyncStrategyApply}};
+const ApplicationOperationSync: Schema = {type:"map",fields:{autoHealAttemptsCount:INTEGER,dryRun:FLAG,manifests:{type:"list",items:TEXT},prune:FLAG,resources:{type:"list",items:ApplicationOperationSyncResources},revision:TEXT,revisions:{type:"list",items:TEXT},source:ApplicationOperationSyncSource,sources:{type:"list",items:ApplicationOperationSyncSource},syncOptions:{type:"list",items:TEXT},syncStrategy:ApplicationOperationSyncSyncStrategy}};
+const ApplicationOperation: Schema = {type:"map",fields:{info:{type:"list",items:ApplicationOperationInfo},initiatedBy:ApplicationOperationInitiatedBy,retry:ApplicationOperationRetry,sync:ApplicationOperationSync}};
+const ApplicationSpecIgnoreDifferences: Schema = {type:"map",fields:{group:TEXT,jqPathExpressions:{type:"list",items:TEXT},jsonPointers:{type:"list",items:TEXT},kind:TEXT,managedFieldsManagers:{type:"list",items:TEXT},name:TEXT,namespace:TEXT},required:["kind"]};
+const ApplicationSpecSourceHydratorDrySource: Schema = {type:"map",fields:{directory:ApplicationOperationSyncSourceDirectory,helm:ApplicationOperationSyncSourceHelm,kustomize:ApplicationOperationSyncSourceKustomize,path:TEXT,plugin:ApplicationOperationSyncSourcePlugin,repoURL:TEXT,targetRevision:TEXT},required:["path","repoURL","targetRevision"]};
+const ApplicationSpecSourceHydratorHydrateTo: Schema = {type:"map",fields:{targetBranch:TEXT},required:["targetBranch"]};
+const ApplicationSpecSourceHydratorSyncSource: Schema = {type:"map",fields:{path:{type:"text",limits:{minSize:1,pattern:/^.{2,}|[^./]$/}},repoURL:TEXT,targetBranch:TEXT},required:["path","targetBranch"]};
+const ApplicationSpecSourceHydrator: Schema = {type:"map",fields:{drySource:ApplicationSpecSourceHydratorDrySource,hydrateTo:ApplicationSpecSourceHydratorHydrateTo,syncSource:ApplicationSpecSourceHydratorSyncSource},required:["drySource","syncSource"]};
+const ApplicationSpecSyncPolicyAutomated: Schema = {type:"map",fields:{allowEmpty:FLAG,enabled:FLAG,prune:FLAG,selfHeal:FLAG}};
+const ApplicationSpecSyncPolicyManagedNamespaceMetadata: Schema = {type:"map",fields:{annotations:{type:"map",others:TEXT},labels:{type:"map",others:TEXT}}};
+const ApplicationSpecSyncPolicy: Schema = {type:"map",fields:{automated:ApplicationSpecSyncPolicyAutomated,managedNamespaceMetadata:ApplicationSpecSyncPolicyManagedNamespaceMetadata,retry:ApplicationOperationRetry,syncOptions:{type:"list",items:TEXT}}};
+const ApplicationSpec: Schema = {type:"map",fields:{destination:AppProjectSpecDestinations,ignoreDifferences:{type:"list",items:ApplicationSpecIgnoreDifferences},info:{type:"list",items:ApplicationOperationInfo},project:TEXT,revisionHistoryLimit:INTEGER,source:ApplicationOperationSyncSource,sourceHydrator:ApplicationSpecSourceHydrator,sources:{type:"list",items:ApplicationOperationSyncSource},syncPolicy:ApplicationSpecSyncPolicy},required:["destination","project"]};
+const Application: Schema = {type:"map",fields:{apiVersion:ANY,kind:ANY,metadata:ANY,operation:ApplicationOperation,spec:ApplicationSpec,status:ANY,sops:ANY},required:["spec"]};
+export const KINDS: Record<string, KindSchemas> = {
+  AppProject: {versions:{v1alpha1:{schema:AppProject}},merged:AppProject},
+  Application: {versions:{v1alpha1:{schema:Application}},merged:Application},
+};
