@@ -12,7 +12,10 @@ const FOLDER = path.join(__dirname, '..', 'src', 'manifest', 'schema');
 const UNTYPED_GROUP = /\.(cnrm\.cloud\.google\.com|services\.k8s\.aws)$/;
 
 function write(module: string, text: string): void {
-  fs.writeFileSync(path.join(FOLDER, `${module}.ts`), `// Generated from the pinned upstream schemas by \`npm run import\`. Do not edit.\n${text}\n`);
+  fs.writeFileSync(
+    path.join(FOLDER, `${module}.ts`),
+    `// Generated from the pinned upstream schemas by \`npm run import\`. Do not edit.\n${text}\n`,
+  );
 }
 
 async function main(): Promise<void> {

@@ -56,7 +56,10 @@ export function defineTasks(project: awscdk.AwsCdkConstructLibrary): void {
     description: 'Time whole synth processes against stock cdk8s. It measures lib/',
     steps: [{ exec: 'npm run prepare' }, { exec: 'tsx test/bench/synth.ts', receiveArgs: true }],
   });
-  project.addTask('bench:check', { description: 'Time keelson check on 5,000 and 50,000 objects, and how its time grows', exec: 'tsx test/bench/check.ts' });
+  project.addTask('bench:check', {
+    description: 'Time keelson check on 5,000 and 50,000 objects, and how its time grows',
+    exec: 'tsx test/bench/check.ts',
+  });
 
   project.addTask('bench:wake-proxy', {
     description: "Compare the wake proxy's throughput with that of a direct connection",

@@ -21,7 +21,9 @@ export function printTypes(tables: readonly Table[]): string {
     if (type !== 'map') return SCALARS[type]!;
     if (Object.keys(fields).length === 0) return `Readonly<Record<string, ${others ? typeOf(others, name) : 'unknown'}>>`;
 
-    const members = Object.entries(fields).map(([field, part]) => `readonly ${propertyKey(field)}?: ${typeOf(part, nestedName(name, field))}`);
+    const members = Object.entries(fields).map(
+      ([field, part]) => `readonly ${propertyKey(field)}?: ${typeOf(part, nestedName(name, field))}`,
+    );
     // Two types that upstream names apart stay apart, however alike they are.
     const label = schema.name ? ` /* ${schema.name} */` : '';
     return declarations.nameOf(`{ ${members.join('; ')} }${label}`, name);

@@ -43,7 +43,22 @@ export function admit(entries: readonly Entry[]): Resource[] {
     const { spec, schemaSource } = body;
     const misfits = [...head.misfits, ...body.misfits];
     const flaws = [...head.flaws, ...body.flaws];
-    return { kind, name, namespace, labels, annotations, metadata, spec, misfits, flaws, schemaSource, mayBeChanged, manifest, origin, stage };
+    return {
+      kind,
+      name,
+      namespace,
+      labels,
+      annotations,
+      metadata,
+      spec,
+      misfits,
+      flaws,
+      schemaSource,
+      mayBeChanged,
+      manifest,
+      origin,
+      stage,
+    };
   });
 }
 

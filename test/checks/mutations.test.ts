@@ -163,7 +163,7 @@ test.each<[string, string, () => unknown]>([
   ['policy-selects-nothing', 'the policy selects other pods', () => (policy().spec.selector.matchLabels.app = 'apii')],
   ['policy-selects-nothing', "a workload's mTLS policy is in the root namespace", () => peerAuthentication('istio-system', API_PODS)],
   ['policy-selects-everything', 'the policy loses its selector', () => delete policy().spec.selector],
-  ['policy-selects-everything', "the policy's labels lose matchLabels", () => (policy().spec.selector = { app: 'api' })],
+  ['policy-selects-everything + unknown-field', "the policy's labels lose matchLabels", () => (policy().spec.selector = { app: 'api' })],
   [
     'policy-selects-everything + route-denied',
     'the policy covers the mesh',

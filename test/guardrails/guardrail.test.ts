@@ -3,6 +3,7 @@ import { Construct } from 'constructs';
 import { Action, Condition, Engine, Field, Guardrail, GuardrailProps } from '../../src/guardrails';
 import { Delivery, Findings } from '../../src/k8s';
 import { addObject, errorOf, findingIds, scratch, synth, testApp } from '../helpers';
+import { crdSpec } from '../specs';
 
 const guard = (scope: Construct, props: Partial<GuardrailProps> = {}, id = 'owned') =>
   new Guardrail(scope, id, {
@@ -94,7 +95,7 @@ test('a plural that a CRD of the app contradicts stops synth', () => {
   const { app, chart } = testApp();
   guard(chart, { kinds: [{ apiGroup: 'example.com', kind: 'Mouse' }] });
   addObject(chart, 'apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'mice.example.com', {
-    spec: { group: 'example.com', names: { kind: 'Mouse', plural: 'mice' } },
+    spec: crdSpec('Mouse', 'example.com', { names: { kind: 'Mouse', plural: 'mice' } }),
   });
   expect(errorOf(() => app.synth())).toContain('set plural to "mice"');
 });

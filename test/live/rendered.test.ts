@@ -12,6 +12,7 @@ import { CHARTS, CLUSTER, describeLive, kustomizeBuild, Manifest, parseManifests
 import { serveChart, writeChart } from '../lab/chart-server';
 import { BARE_ENV, findProgram, programPath } from '../lab/programs';
 import { ofKind, writtenTo } from '../lab/repository';
+import { crdSpec } from '../specs';
 
 const ISTIO = CHARTS['istio-1.30.3'];
 const ALB = CHARTS['aws-load-balancer-controller-3.5.0'];
@@ -36,7 +37,12 @@ afterAll(() => environment.restore());
 const AGENT = {
   'values.yaml': 'limits: { cpu: 1, memory: 2 }\n',
   'values.schema.json': '{ "properties": { "text": { "type": "string" } } }',
-  'crds/thing.yaml': 'apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: { name: things.example.com }\n',
+  'crds/thing.yaml': JSON.stringify({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: 'things.example.com' },
+    spec: crdSpec('Thing', 'example.com'),
+  }),
   'templates/test.yaml':
     'apiVersion: v1\nkind: Pod\nmetadata: { name: test-{{ randAlpha 5 | lower }}, annotations: { helm.sh/hook: test } }',
   'templates/settings.yaml': `apiVersion: v1

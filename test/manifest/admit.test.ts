@@ -5,7 +5,8 @@ import { readInput } from '../../src/sources/input';
 import { fileOf, reportOn, streamOf } from '../cli/run';
 import { addObject, errorOf, findingIds, meshedApp, synth } from '../helpers';
 
-const gateway = (hosts: unknown) => ['networking.istio.io/v1', 'Gateway', { servers: [{ hosts, port: { number: 80 } }] }] as const;
+const gateway = (hosts: unknown) =>
+  ['networking.istio.io/v1', 'Gateway', { servers: [{ hosts, port: { number: 80, name: 'http', protocol: 'HTTP' } }] }] as const;
 const pod = (env: unknown) => ['v1', 'Pod', { containers: [{ name: 'a', image: 'a:1', env }] }] as const;
 
 function appWith([apiVersion, kind, spec]: readonly [string, string, object]) {

@@ -3,6 +3,7 @@ import * as k8s from '../../src/k8s';
 import { judge, object } from '../checks/rules/judge';
 import { reportOn } from '../cli/run';
 import { addObject, errorOf, findingIds, meshedApp, synth, testApp } from '../helpers';
+import { crdSpec } from '../specs';
 
 const namespace = object('v1', 'Namespace', 'shop', { metadata: { labels: { 'istio-injection': 'enabled' } } });
 const misspeltPolicy = object('security.istio.io/v1', 'AuthorizationPolicy', 'p', { spec: { selector: { matchLabels: { app: 'cart' } } } });
@@ -30,7 +31,7 @@ test('an unknown says what hides the link, and what would bring it into sight', 
 
 test('a kind can be declared inert as a fact, on any object of it, or on its CRD', () => {
   const metadata = { annotations: { 'keelson/inert': 'true' } };
-  const spec = { group: 'example.com', names: { kind: 'Widget' }, scope: 'Namespaced' };
+  const spec = crdSpec('Widget', 'example.com');
   const definition = object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'widgets.example.com', { metadata, spec });
   expect([
     judge(RULES, [namespace, misspeltPolicy, custom(WIDGET)], { inertKinds: ['Widget.example.com'] }).ids,

@@ -124,7 +124,11 @@ class Walk {
     if (isPlaceholder(value)) return undefined;
     const { words } = TYPES[expected];
     const lacksQuotes = expected === 'text' && typeof value !== 'object';
-    this.misfits.push({ path: [...this.path], problem: `is ${typeOf(value)}, not ${words}`, remedy: lacksQuotes ? 'quote it' : `write ${words}` });
+    this.misfits.push({
+      path: [...this.path],
+      problem: `is ${typeOf(value)}, not ${words}`,
+      remedy: lacksQuotes ? 'quote it' : `write ${words}`,
+    });
     return lacksQuotes ? String(value) : undefined;
   }
 }

@@ -27,7 +27,14 @@ export type Typed<S> = S extends keyof Leaves
       ? Readonly<Record<string, Typed<Value>>>
       : { readonly [Field in keyof S]?: Typed<S[Field]> };
 
-const LEAVES: Record<keyof Leaves, Schema> = { text: TEXT, integer: INTEGER, number: NUMBER, flag: FLAG, port: INTEGER_OR_TEXT, map: ANY_MAP };
+const LEAVES: Record<keyof Leaves, Schema> = {
+  text: TEXT,
+  integer: INTEGER,
+  number: NUMBER,
+  flag: FLAG,
+  port: INTEGER_OR_TEXT,
+  map: ANY_MAP,
+};
 
 /** Gives data the types of a shape, as `fitSchema` does. */
 export function fit<S extends Shape>(data: unknown, shape: S): { value: Typed<S> | undefined; misfits: readonly Misfit[] } {

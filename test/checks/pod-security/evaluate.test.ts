@@ -57,5 +57,7 @@ test('null is the same as absent', () => {
     initContainers: null,
     containers: [null, { name: 'a', securityContext: null, ports: null }],
   };
-  expect(evaluate(snapshotOf([{ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'web' }, spec }]).ofKind('Pod')[0], 'baseline', 34)).toEqual([]);
+  expect(
+    evaluate(snapshotOf([{ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'web' }, spec }]).ofKind('Pod')[0], 'baseline', 34),
+  ).toEqual([]);
 });

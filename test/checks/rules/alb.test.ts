@@ -1,6 +1,7 @@
 import { Duration } from 'cdk8s';
 import * as k8s from '../../../src/k8s';
 import { addObject, CERTIFICATE_ARN, findingIds, meshedApp } from '../../helpers';
+import { workloadSpec } from '../../specs';
 
 const ALB = 'alb.ingress.kubernetes.io/';
 const tls = { certificateArn: CERTIFICATE_ARN };
@@ -79,7 +80,9 @@ test('the region and the number of pods are also read from rendered charts', () 
     idsFor([{ alb: tls }], ({ chart }) => {
       addObject(chart, 'apps/v1', 'Deployment', 'aws-load-balancer-controller', {
         namespace: 'kube-system',
-        spec: { template: { spec: { containers: [{ args: ['--aws-region=us-east-1'] }] } } },
+        spec: workloadSpec('controller', {
+          containers: [{ name: 'controller', image: 'example/controller:1.0.0', args: ['--aws-region=us-east-1'] }],
+        }),
       });
       addObject(chart, 'autoscaling/v2', 'HorizontalPodAutoscaler', 'gateway', {
         namespace: 'istio-ingress',

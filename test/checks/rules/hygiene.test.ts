@@ -6,6 +6,7 @@ import { publicLoadBalancer } from '../../../src/checks/rules/hygiene/public-loa
 import { clusterAdminBinding, wildcardRbac } from '../../../src/checks/rules/hygiene/rbac';
 import * as k8s from '../../../src/k8s';
 import { addObject, findingIds, meshedApp, testApp } from '../../helpers';
+import { crdSpec } from '../../specs';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
 const AWS = 'service.beta.kubernetes.io/aws-load-balancer-';
@@ -91,7 +92,7 @@ test.each([
   [k8s.Stage.APPS, k8s.Stage.CONFIG, ['staged-before-crd']],
 ])('a CRD in %s and its resource in %s', (crdStage, stage, ids) => {
   const { app, chart } = testApp();
-  const spec = { group: 'example.com', scope: 'Cluster', names: { kind: 'Thing' } };
+  const spec = crdSpec('Thing', 'example.com');
   k8s.Staging.assign(addObject(chart, 'apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'things.example.com', { spec }), crdStage);
   k8s.Staging.assign(addObject(chart, 'example.com/v1', 'Thing', 'one'), stage);
   expect(findingIds(app)).toEqual(ids);

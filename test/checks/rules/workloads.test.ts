@@ -4,6 +4,7 @@ import { mutableImageTag } from '../../../src/checks/rules/workloads/mutable-ima
 import * as podSecurity from '../../../src/checks/rules/workloads/pod-security';
 import * as k8s from '../../../src/k8s';
 import { addObject, errorOf, findingIds, meshedApp, testApp } from '../../helpers';
+import { workloadSpec } from '../../specs';
 
 const PS = 'pod-security.kubernetes.io/';
 const SECCOMP = { seccompProfile: { type: 'RuntimeDefault' } };
@@ -177,7 +178,7 @@ describe('Fargate', () => {
     [undefined, []],
   ])('an app whose fargate is %s', (fargate, expected) => {
     const { app, chart } = testApp({ fargate });
-    addObject(chart, 'apps/v1', 'DaemonSet', 'agent', { spec: daemonSet({}).spec });
+    addObject(chart, 'apps/v1', 'DaemonSet', 'agent', { spec: workloadSpec('agent') });
     expect(findingIds(app)).toEqual(expected);
   });
 

@@ -6,6 +6,7 @@ import { Construct } from 'constructs';
 import * as yaml from 'js-yaml';
 import * as k8s from '../../../src/k8s';
 import { addObject, errorOf, readTree, scratch, stderrOf, synth, testApp } from '../../helpers';
+import { crdSpec } from '../../specs';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
 const PRUNE = 'kustomize.toolkit.fluxcd.io/prune';
@@ -100,7 +101,7 @@ describe('scope', () => {
     const chart = new Chart(app, 'team', { namespace: 'default' });
     addObject(chart, RBAC, 'ClusterRole', 'reader');
     addObject(chart, 'apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'fleets.example.com', {
-      spec: { group: 'example.com', scope: 'Cluster', names: { kind: 'Fleet' } },
+      spec: crdSpec('Fleet', 'example.com', { scope: 'Cluster' }),
     });
     addObject(chart, 'example.com/v1', 'Fleet', 'one');
     addObject(chart, 'example.com/v1', 'Unknown', 'two');
@@ -115,7 +116,7 @@ describe('scope', () => {
   test('what holds data is protected from pruning, unless that is lifted', () => {
     const { app, chart } = testApp();
     new kplus.Namespace(chart, 'kept', { metadata: { name: 'kept' } });
-    addObject(chart, 'apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'as.example.com');
+    addObject(chart, 'apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'as.example.com', { spec: crdSpec('A', 'example.com') });
     addObject(chart, 'v1', 'PersistentVolumeClaim', 'data');
     addObject(chart, 'v1', 'ConfigMap', 'settings');
     k8s.Pruning.allow(new kplus.Namespace(chart, 'preview', { metadata: { name: 'preview' } }));

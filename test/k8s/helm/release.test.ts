@@ -1,6 +1,7 @@
 import { ApiObject, Chart, Duration, JsonPatch, Lazy, Testing } from 'cdk8s';
 import * as k8s from '../../../src/k8s';
 import { addObject, errorOf, findingIds, meshedApp, synth, testApp } from '../../helpers';
+import { workloadSpec } from '../../specs';
 
 const AGENT = { chart: 'agent', version: '2.4.1', repository: 'https://charts.example.com', namespace: 'default' };
 const NOT_FARGATE = { key: 'eks.amazonaws.com/compute-type', operator: 'NotIn', values: ['fargate'] };
@@ -265,7 +266,7 @@ describe('stages', () => {
 
   test('so must the workloads that a release was rendered to', () => {
     const { app, chart } = meshedApp();
-    const spec = { template: { spec: { containers: [{ name: 'agent', image: 'example/agent:1.0.0' }] } } };
+    const spec = workloadSpec('agent');
     k8s.Staging.assign(addObject(chart, 'apps/v1', 'Deployment', 'agent', { namespace: 'production', spec }), k8s.Stage.CONTROLLERS);
     expect(findingIds(app)).toEqual(['release-races-injector']);
   });

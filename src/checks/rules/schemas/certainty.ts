@@ -13,7 +13,10 @@ export function clusterMinor({ facts }: Snapshot): number | undefined {
 /** Why the cluster may accept something that the tables lack for a kind, or nothing if they are known to be the cluster's own. */
 export function tablesMayLag(snapshot: Snapshot, kind: string): Doubt | undefined {
   if (!isBuiltIn(kind)) {
-    return { because: `Keelson knows ${groupFor(kind)?.release ?? 'no CRD for this kind'}; add the cluster's own CRD to the manifests`, isSlight: true };
+    return {
+      because: `Keelson knows ${groupFor(kind)?.release ?? 'no CRD for this kind'}; add the cluster's own CRD to the manifests`,
+      isSlight: true,
+    };
   }
   const minor = clusterMinor(snapshot);
   const known = `Keelson knows Kubernetes 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`;

@@ -14,7 +14,11 @@ const REMOVALS: readonly Removal[] = [
   { apiVersions: 'rbac.authorization.k8s.io/v1alpha1', removedIn: 23 },
   { apiVersions: 'batch/v2alpha1', removedIn: 21 },
   { apiVersions: 'networking.k8s.io/v1beta1', kinds: 'Ingress IngressClass', removedIn: 22 },
-  { apiVersions: 'admissionregistration.k8s.io/v1beta1', kinds: 'MutatingWebhookConfiguration ValidatingWebhookConfiguration', removedIn: 22 },
+  {
+    apiVersions: 'admissionregistration.k8s.io/v1beta1',
+    kinds: 'MutatingWebhookConfiguration ValidatingWebhookConfiguration',
+    removedIn: 22,
+  },
   { apiVersions: 'certificates.k8s.io/v1beta1', kinds: 'CertificateSigningRequest', removedIn: 22 },
   { apiVersions: 'coordination.k8s.io/v1beta1', kinds: 'Lease', removedIn: 22 },
   { apiVersions: 'scheduling.k8s.io/v1beta1', kinds: 'PriorityClass', removedIn: 22 },

@@ -2,12 +2,13 @@ import { ApiObject, Chart, Duration, JsonPatch, Lazy } from 'cdk8s';
 import { fixture, object } from './fixture';
 import * as k8s from '../../../../src/k8s';
 import { errorOf, findingIds, synth } from '../../../helpers';
+import { crdSpec, workloadSpec } from '../../../specs';
 
 const crd = (kind: string, spec = {}) =>
   object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', `${kind.toLowerCase()}s.cert-manager.io`, {
-    spec: { group: 'cert-manager.io', names: { kind }, scope: 'Namespaced', ...spec },
+    spec: crdSpec(kind, 'cert-manager.io', spec),
   });
-const workload = (kind: string, name: string, pod = {}) => object('apps/v1', kind, name, { spec: { template: { spec: pod } } });
+const workload = (kind: string, name: string, pod = {}) => object('apps/v1', kind, name, { spec: workloadSpec(name, pod) });
 const hook = (apiVersion: string, kind: string, name: string, events: string, policy = 'before-hook-creation') =>
   object(apiVersion, kind, name, { metadata: { annotations: { 'helm.sh/hook': events, 'helm.sh/hook-delete-policy': policy } } });
 const child = (release: k8s.HardenedHelmRelease, id: string) => release.node.findChild(id) as ApiObject;
@@ -126,12 +127,20 @@ describe('stages', () => {
       object('cert-manager.io/v1', 'ClusterIssuer', 'issuer'),
       workload('Deployment', 'issuer'),
       object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', 'issuer', {
-        webhooks: [{ rules: [{ apiGroups: ['cert-manager.io', 'apps'] }] }],
+        webhooks: [
+          {
+            name: 'webhook.cert-manager.io',
+            clientConfig: { url: 'https://issuer.example.com' },
+            sideEffects: 'None',
+            admissionReviewVersions: ['v1'],
+            rules: [{ apiGroups: ['cert-manager.io', 'apps'], apiVersions: ['*'], operations: ['CREATE'], resources: ['*'] }],
+          },
+        ],
       }),
     ],
     user: [
       object('cert-manager.io/v1', 'Certificate', 'serving', { spec: { secretName: 'tls' } }),
-      workload('Deployment', 'user', { volumes: [{ secret: { secretName: 'tls' } }] }),
+      workload('Deployment', 'user', { volumes: [{ name: 'tls', secret: { secretName: 'tls' } }] }),
     ],
   });
 
@@ -195,13 +204,13 @@ describe('Fargate', () => {
     const agent = fixture({ agent: [workload('DaemonSet', 'agent')] })
       .start()
       .release('agent', { daemonSet: true });
-    child(agent, 'DaemonSet.apps:agent').addJsonPatch(JsonPatch.add('/spec/template/spec', terms(excluded)));
+    child(agent, 'DaemonSet.apps:agent').addJsonPatch(JsonPatch.add('/spec/template/spec/affinity', terms(excluded).affinity));
     expect(findingIds(agent)).toEqual([]);
   });
 });
 
 test('props that cannot be honoured are reported', () => {
-  const { start } = fixture({ agent: [object('apps/v1', 'Deployment', 'agent', { spec: { replicas: 1 } })] });
+  const { start } = fixture({ agent: [object('apps/v1', 'Deployment', 'agent', { spec: { ...workloadSpec('agent'), replicas: 1 } })] });
   const ignoring = (pointer: string) => ({ ignoreDrift: [{ kind: 'Deployment', paths: [pointer] }] });
   for (const props of [{ retries: 1 }, { driftDetection: false }, { credentialsSecretName: 'login' }, ignoring('/spec/replicas')]) {
     expect(findingIds(start().release('agent', props))).toEqual(['prop-not-honoured']);
