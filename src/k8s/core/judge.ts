@@ -27,7 +27,7 @@ export function judge(root: IConstruct, { resources, everything, isPartial }: Re
   const snapshot = new Snapshot(sound, { ...cluster?.facts, isPartial: isPartial || misshapen.length > 0 });
 
   const fromRules = [
-    ...runRules(loadRules().FIELD_RULES, new Snapshot(misshapen)),
+    ...runRules(loadRules().FIELD_RULES, new Snapshot(misshapen, cluster?.facts)),
     ...runRules(loadRules().RULES, snapshot),
     ...runRules(rules, cluster ? snapshot : new Snapshot(everything, { isPartial: true })),
   ];

@@ -14,6 +14,7 @@ export function judge(rules: readonly Rule[], manifests: any[], facts: ClusterFa
   const findings = runRules(rules, snapshotOf(manifests, facts));
   return {
     ids: findings.map(({ rule, status }) => `${rule.id}${status === 'unknown' ? '?' : ''}`),
+    statuses: findings.map(({ status }) => status),
     text: findings.map(({ message }) => message).join('\n'),
   };
 }
