@@ -8,7 +8,7 @@ export function nearMatch(word: string, candidates: Iterable<string>): string | 
   return all.find((candidate) => fold(candidate) === typed) ?? all.find((candidate) => isOneSlipApart(fold(candidate), typed));
 }
 
-function fold(word: string): string {
+export function fold(word: string): string {
   return word.toLowerCase().replace(/_/g, '');
 }
 
