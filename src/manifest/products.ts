@@ -32,7 +32,8 @@ const MAKERS: [kinds: Set<string>, products: Products][] = [
     }),
     APPLICATION_KINDS,
   ],
-  [kindSet({ 'keda.sh': 'ScaledJob' }), ['Pod']],
+  // A Service selects Istio's virtual machines as it does pods.
+  [kindSet({ 'keda.sh': 'ScaledJob', 'networking.istio.io': 'WorkloadEntry WorkloadGroup' }), ['Pod']],
   // These admit traffic as a NetworkPolicy does.
   [
     kindSet({
@@ -43,7 +44,6 @@ const MAKERS: [kinds: Set<string>, products: Products][] = [
     }),
     [NETWORK_POLICY],
   ],
-  [kindSet({ 'external-secrets.io': 'ExternalSecret', 'bitnami.com': 'SealedSecret', 'cert-manager.io': 'Certificate' }), ['Secret']],
 ];
 
 const INERT_KINDS = kindSet({
@@ -56,7 +56,7 @@ const INERT_KINDS = kindSet({
   'postgresql.cnpg.io': 'Backup Database ScheduledBackup',
 });
 
-/** Groups whose kinds, apart from those above, only configure something. Each stands for its subgroups too. */
+/** Groups whose kinds, apart from those above, only configure something, or make objects whose names the model knows. Each stands for its subgroups too. */
 const INERT_GROUPS = [
   'autoscaling.k8s.io',
   'bitnami.com',

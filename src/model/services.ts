@@ -67,6 +67,10 @@ const servicesByKey = derived((snapshot): ReadonlyMap<string, Service> => {
   return new Map(resources.map(serviceOf).map((service) => [service.key, service]));
 });
 
+export function allServices(snapshot: Snapshot): Service[] {
+  return [...servicesByKey(snapshot).values()];
+}
+
 /** @param key `namespace/name` */
 export function serviceAt(snapshot: Snapshot, key: string): Service | undefined {
   return servicesByKey(snapshot).get(key);
@@ -101,7 +105,7 @@ export function backendsOf(snapshot: Snapshot, via: Target): Backend[] {
 }
 
 const servicesBySelector = derived((snapshot) => {
-  const selecting = [...servicesByKey(snapshot).values()].filter(({ selector }) => selector);
+  const selecting = allServices(snapshot).filter(({ selector }) => selector);
   return new SelectorIndex(
     selecting,
     ({ namespace }) => namespace,

@@ -1,11 +1,12 @@
 // An object that no manifest declares may still exist: a Helm release or an operator may make it. This file says when that
 // can be ruled out, so that the object can be called missing.
+import { appliedByApplication, appliedByKustomization, KUSTOMIZATION } from './applied';
 import { derived } from './derived';
 import { impliedGateways } from './gateway-chart';
 import { declaredReleases } from './releases';
 import { Doubt } from './verdict';
 import { append } from '../common/objects';
-import { CRD } from '../manifest/kinds';
+import { APPLICATION, CRD } from '../manifest/kinds';
 import { APPLICATION_KINDS, INERT, Products, productsOf } from '../manifest/products';
 import { describe, Resource } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
@@ -14,6 +15,9 @@ import { Snapshot } from '../manifest/snapshot';
 export const EXTERNAL_SERVICES = 'keelson/external-services';
 
 const PARTIAL: Doubt = { because: 'other objects are deployed with these; check all of them together' };
+
+/** Kubernetes and its add-ons fill these, even if a manifest declares them. */
+const SYSTEM_NAMESPACES = ['kube-system', 'kube-public', 'kube-node-lease'];
 
 /** Something that puts objects into a namespace. */
 interface Maker {
@@ -29,6 +33,7 @@ export const blindSpot = derived((snapshot, kind: string, namespace: string | un
   if (snapshot.facts.isPartial) return PARTIAL;
   if (namespace === undefined) return { because: 'it could be in any namespace' };
   if (!snapshot.namespace(namespace)) return { because: `the Namespace ${namespace} is not among them; include it and its objects` };
+  if (SYSTEM_NAMESPACES.includes(namespace)) return { because: `the cluster and its add-ons put objects of their own into ${namespace}` };
 
   const makers = makersByNamespace(snapshot).get(namespace) ?? [];
   const likely = makers.find(({ products }) => mayMake(products, kind));
@@ -62,6 +67,11 @@ const makersByNamespace = derived((snapshot): ReadonlyMap<string, readonly Maker
     append(makers, release.namespace ?? '', { products: 'anything', because });
   }
 
+  for (const [resource, namespace] of unseenFolders(snapshot)) {
+    const because = `${describe(resource)} may add to that namespace; include what it applies`;
+    append(makers, namespace, { products: 'anything', because });
+  }
+
   for (const { annotations } of snapshot.resources) {
     for (const key of annotations[EXTERNAL_SERVICES]?.split(/\s*,\s*/) ?? []) {
       const because = `the Service ${key} is defined elsewhere, so more of that namespace may be; include it`;
@@ -76,6 +86,19 @@ const makersByNamespace = derived((snapshot): ReadonlyMap<string, readonly Maker
   }
   return makers;
 });
+
+/** The objects that apply a folder which is not in sight, each with the namespace that it names for that folder's objects. */
+function* unseenFolders(snapshot: Snapshot): Iterable<[by: Resource, namespace: string]> {
+  for (const kustomization of snapshot.ofKind(KUSTOMIZATION)) {
+    const { targetNamespace } = kustomization.spec;
+    if (targetNamespace && appliedByKustomization(snapshot, kustomization).length === 0) yield [kustomization, targetNamespace];
+  }
+  for (const application of snapshot.ofKind(APPLICATION)) {
+    const { source, destination } = application.spec;
+    if (source?.chart || !destination?.namespace) continue;
+    if (appliedByApplication(snapshot, application).length === 0) yield [application, destination.namespace];
+  }
+}
 
 function isDeclaredInert(snapshot: Snapshot, kind: string): boolean {
   const definitions = snapshot.ofKind(CRD).filter(({ spec }) => `${spec.names?.kind}.${spec.group}` === kind);

@@ -27,6 +27,7 @@ const admission = () => out.get('NetworkPolicy', 'api-entry').spec.ingress[0];
 const namespaceLabels = () => out.get('Namespace', 'production').metadata.labels;
 const peerAuthentication = (namespace: string, spec: object) => out.add(SECURITY, 'PeerAuthentication', namespace, 'extra', { spec });
 const admitShop = () => [
+  out.add('v1', 'ServiceAccount', 'production', 'shop'),
   (out.get('Deployment', 'shop').spec.template.spec.serviceAccountName = 'shop'),
   source().principals.push('cluster.local/ns/production/sa/shop'),
 ];

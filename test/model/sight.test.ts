@@ -1,10 +1,11 @@
-import { RULES } from '../../src/checks/rules';
+import { policySelectsNothing } from '../../src/checks/rules/policy/selection';
 import * as k8s from '../../src/k8s';
 import { judge, object } from '../checks/rules/judge';
 import { reportOn } from '../cli/run';
 import { addObject, errorOf, findingIds, meshedApp, synth, testApp } from '../helpers';
 import { crdSpec } from '../specs';
 
+const RULES = [policySelectsNothing];
 const namespace = object('v1', 'Namespace', 'shop', { metadata: { labels: { 'istio-injection': 'enabled' } } });
 const misspeltPolicy = object('security.istio.io/v1', 'AuthorizationPolicy', 'p', { spec: { selector: { matchLabels: { app: 'cart' } } } });
 const custom = (type: string, more = {}) => object(type.split(' ')[0], type.split(' ')[1], 'x', more);
@@ -46,7 +47,10 @@ test("an app's inert kinds reach keelson check through its output", () => {
   addObject(chart, misspeltPolicy.apiVersion, misspeltPolicy.kind, 'p', { namespace: 'production', spec: misspeltPolicy.spec });
   synth(app);
   expect(findingIds(app)).toEqual(['policy-selects-nothing']);
-  expect(reportOn(app.outdir).findings.map(({ id, status }: any) => `${status} ${id}`)).toEqual(['warning policy-selects-nothing']);
+  expect(reportOn(app.outdir).findings.map(({ id, status }: any) => `${status} ${id}`)).toEqual([
+    'warning policy-selects-nothing',
+    'unknown missing-crd',
+  ]);
   expect(errorOf(() => testApp({ inertKinds: ['Widget'] }))).toContain('is not a kind as a manifest spells it');
 });
 

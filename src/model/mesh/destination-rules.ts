@@ -67,6 +67,12 @@ export function subsetOf(snapshot: Snapshot, service: Service, name: string, fro
   return subset && { name, labels: subset.labels ?? {} };
 }
 
+/** The names of the subsets that any rule gives a Service. */
+export function subsetNamesOf(snapshot: Snapshot, service: Service): string[] {
+  const rules = ruleIndex(snapshot).covering(service.host);
+  return rules.flatMap(({ rule }) => rule.spec.subsets ?? []).flatMap(({ name }) => name ?? []);
+}
+
 /** A subset's settings beat the rule's, and at each level the settings for the port beat the others. */
 export function forcedTls(snapshot: Snapshot, { service, port, subset }: Target, from: Workload | undefined): ForcedTls | undefined {
   const rules = rulesFor(snapshot, service, from);

@@ -1,13 +1,16 @@
 // From a route to its Service.
+import { nearMatch } from '../../../common/near-match';
 import { SERVICE_ENTRY, DESTINATION_RULE } from '../../../manifest/kinds';
 import { Snapshot } from '../../../manifest/snapshot';
 import { derived } from '../../../model/derived';
 import { hasLabels } from '../../../model/labels';
+import { subsetNamesOf } from '../../../model/mesh/destination-rules';
 import { exportsOf, SERVICE_EXPORT_TO } from '../../../model/mesh/exports';
 import { Forwarding, forwardings } from '../../../model/routing/forwards';
-import { serviceDialled, workloadsBehind } from '../../../model/services';
+import { serviceDialled, serviceHost, workloadsBehind } from '../../../model/services';
 import { blindSpot } from '../../../model/sight';
 import { Rule, Violation } from '../../rule';
+import { nearNameOf, otherNamespaceOf } from '../references/missing';
 
 const UNAVAILABLE = 'the proxy would answer 503';
 
@@ -23,8 +26,17 @@ function missingService(snapshot: Snapshot, { rule, destination: { host, service
     resource: rule.by,
     doubt: serviceKey === undefined ? outside : blindSpot(snapshot, 'Service', serviceKey.split('/')[0]),
     problem: `routes to ${host}, which is not declared`,
-    remedy: 'correct the name, or declare the Service',
+    remedy: nearServiceRemedy(snapshot, serviceKey) ?? 'correct the name, or declare the Service',
   };
+}
+
+function nearServiceRemedy(snapshot: Snapshot, serviceKey: string | undefined): string | undefined {
+  if (serviceKey === undefined) return undefined;
+  const [namespace, name] = serviceKey.split('/');
+  const near = nearNameOf(snapshot, { kind: 'Service', namespace, name });
+  if (near) return `write ${serviceHost(namespace, near)}`;
+  const elsewhere = otherNamespaceOf(snapshot, { kind: 'Service', namespace, name });
+  return elsewhere && `write ${serviceHost(elsewhere, name)}, or declare the Service in ${namespace}`;
 }
 
 export const destinationService: Rule = {
@@ -75,7 +87,10 @@ export const destinationSubset: Rule = {
       const subset = `routes to the subset ${destination.subset} of ${destination.serviceKey}`;
       if (resolution.is === 'no subset') {
         const doubt = blindSpot(snapshot, DESTINATION_RULE, resolution.service.namespace);
-        yield { resource: rule.by, doubt, problem: `${subset}, which no DestinationRule defines for that proxy`, remedy };
+        const others = subsetNamesOf(snapshot, resolution.service).filter((name) => name !== destination.subset);
+        const near = nearMatch(destination.subset, others);
+        const problem = `${subset}, which no DestinationRule defines for that proxy`;
+        yield { resource: rule.by, doubt, problem, remedy: near ? `write ${near}, or ${remedy}` : remedy };
       }
       if (resolution.is !== 'found') continue;
 

@@ -2,15 +2,18 @@
 import { mapKey } from '../../../common/objects';
 import { GATEWAY, VIRTUAL_SERVICE } from '../../../manifest/kinds';
 import { cite, qualifiedName } from '../../../manifest/resource';
+import { Snapshot } from '../../../manifest/snapshot';
 import { isEmpty } from '../../../model/labels';
 import { isGateway } from '../../../model/mesh/data-plane';
 import { exportsOf, isExported } from '../../../model/mesh/exports';
 import { bindings, routesOn } from '../../../model/routing/attachment';
 import { gatewayAt, gateways, gatewayWorkloads } from '../../../model/routing/gateways';
+import { Parent } from '../../../model/routing/route';
 import { backendsAt } from '../../../model/services';
 import { blindSpot, clusterBlindSpot } from '../../../model/sight';
 import { allWorkloads } from '../../../model/workloads';
 import { Rule } from '../../rule';
+import { nearNameOf, otherNamespaceOf } from '../references/missing';
 
 export const gatewaySelector: Rule = {
   id: 'gateway-selector',
@@ -52,6 +55,14 @@ export const gatewayPort: Rule = {
   },
 };
 
+function gatewayRemedy(snapshot: Snapshot, { namespace, name }: Parent): string {
+  const reference = { kind: GATEWAY, namespace, name };
+  const elsewhere = otherNamespaceOf(snapshot, reference);
+  if (elsewhere) return `write ${elsewhere}/${name}`;
+  const near = nearNameOf(snapshot, reference);
+  return near ? `write ${namespace}/${near}` : 'name it as namespace/name';
+}
+
 export const routeGateway: Rule = {
   id: 'route-gateway',
   severity: 'warning',
@@ -63,7 +74,7 @@ export const routeGateway: Rule = {
         resource: route.by,
         doubt: blindSpot(snapshot, GATEWAY, parent.namespace),
         problem: `binds to the Gateway ${qualifiedName(parent)}, which is not declared`,
-        remedy: 'name it as namespace/name',
+        remedy: gatewayRemedy(snapshot, parent),
       };
     }
   },

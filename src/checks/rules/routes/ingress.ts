@@ -7,6 +7,7 @@ import { listenersOn } from '../../../model/routing/gateways';
 import { backendsOf, workloadsBehind } from '../../../model/services';
 import { blindSpot, clusterBlindSpot } from '../../../model/sight';
 import { Rule } from '../../rule';
+import { nearNameOf } from '../references/missing';
 
 export const ingressService: Rule = {
   id: 'ingress-service',
@@ -15,11 +16,12 @@ export const ingressService: Rule = {
   consequence: 'the load balancer would answer 503',
   *check(snapshot) {
     for (const { ingress, serviceKey } of ingressBackends(snapshot).filter(({ service }) => !service)) {
+      const near = nearNameOf(snapshot, { kind: 'Service', namespace: ingress.namespace, name: serviceKey.split('/')[1] });
       yield {
         resource: ingress,
         doubt: blindSpot(snapshot, 'Service', ingress.namespace),
         problem: `leads to the Service ${serviceKey}, which is not declared`,
-        remedy: 'correct the name, or move the Ingress beside the Service',
+        remedy: near ? `write ${near}` : 'correct the name, or move the Ingress beside the Service',
       };
     }
   },

@@ -1,0 +1,24 @@
+import { nearMatch } from '../../../common/near-match';
+import { definedKinds, isInstalled } from '../../../model/definitions';
+import { Rule } from '../../rule';
+
+export const missingCrd: Rule = {
+  id: 'missing-crd',
+  severity: 'warning',
+  summary:
+    'A CRD among the manifests, or a well-known chart, installs each custom kind. Otherwise the result is unknown, once for the kind.',
+  consequence: 'the API server would refuse it, and with it the rest of its stage',
+  *check(snapshot) {
+    // Nobody expects the CRDs among a part of the manifests.
+    if (snapshot.facts.isPartial) return;
+    for (const kind of snapshot.kinds.filter((one) => !isInstalled(snapshot, one))) {
+      const near = nearMatch(kind, definedKinds(snapshot));
+      yield {
+        resource: snapshot.ofKind(kind)[0],
+        doubt: { because: 'its CRD may be installed from elsewhere; include the CRD, or the rendered chart that has it' },
+        problem: `is of the kind ${kind}, which nothing here is known to install${near ? `, unlike ${near}` : ''}`,
+        remedy: near ? `use the kind ${near}` : 'install its CRD in an earlier stage',
+      };
+    }
+  },
+};
