@@ -1,6 +1,7 @@
 // Objects that no manifest declares, but that the cluster or a controller is known to make.
 import { derived } from './derived';
-import { containersOf, declaredWorkloads, Workload } from './workloads';
+import { impliedGateways } from './gateway-chart';
+import { containersOf, declaredWorkloads, Workload, workloadOf } from './workloads';
 import { groupBy } from '../common/objects';
 import { ROLLABLE, secretSyncGroup } from '../common/secret-sync';
 import { INGRESS, kindOf } from '../manifest/kinds';
@@ -17,7 +18,7 @@ export const EXTERNAL_SECRET = 'ExternalSecret.external-secrets.io';
 export const CERTIFICATE = 'Certificate.cert-manager.io';
 export const SECRET_PROVIDER_CLASS = 'SecretProviderClass.secrets-store.csi.x-k8s.io';
 
-/** A ConfigMap or a Secret that a controller writes. */
+/** An object that a controller writes. */
 export interface Supply {
   readonly by: Resource;
   readonly kind: string;
@@ -121,6 +122,14 @@ function* copiesInAnyNamespace(snapshot: Snapshot): Iterable<Supply> {
   }
 }
 
+/** The model sees through Istio's gateway chart, so that release casts no doubt on its namespace. */
+function* gatewayAccounts(snapshot: Snapshot): Iterable<Supply> {
+  for (const { release, deployment } of impliedGateways(snapshot)) {
+    const name = workloadOf(deployment)?.serviceAccount;
+    for (const kind of ['ServiceAccount', ROLE]) yield { by: release.resource, kind, namespace: deployment.namespace, name };
+  }
+}
+
 /** The rules of the roles that a `SecretSyncRole` makes. They are all that Git knows of the Secrets that the AWS half syncs. */
 const secretSyncRules = derived((snapshot) =>
   snapshot.ofKind(ROLE_BINDING).flatMap(({ namespace = '', spec }) => {
@@ -156,6 +165,7 @@ export const allSupplies = derived((snapshot): readonly Supply[] => [
   ...ingressCertificates(snapshot),
   ...exportedFields(snapshot),
   ...copiesInAnyNamespace(snapshot),
+  ...gatewayAccounts(snapshot),
   ...syncedSecrets(snapshot),
 ]);
 

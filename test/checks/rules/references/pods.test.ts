@@ -158,6 +158,17 @@ describe('a binding', () => {
     expect(check([object(RBAC, 'ClusterRole', 'tier-1'), binding('ClusterRole', name)]).ids).toEqual(ids);
   });
 
+  test("may name the account that the chart of Istio's gateway makes", () => {
+    const source = { chart: 'gateway', repoURL: 'https://istio-release.storage.googleapis.com/charts' };
+    const gateway = object('argoproj.io/v1alpha1', 'Application', 'edge', {
+      metadata: { namespace: 'argocd' },
+      spec: { source, destination: { namespace: 'shop' } },
+    });
+    const bind = (name: string) => check([gateway, binding('ClusterRole', 'view', { kind: 'ServiceAccount', name })]).ids;
+    expect(bind('edge')).toEqual([]);
+    expect(bind('other')).toEqual(['binding-reference']);
+  });
+
   test('names accounts that exist, where their namespace is in sight', () => {
     const bind = (name: string, namespace?: string) =>
       check([object('v1', 'ServiceAccount', 'web'), binding('ClusterRole', 'view', { kind: 'ServiceAccount', name, namespace })]).ids;
