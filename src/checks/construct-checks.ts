@@ -58,7 +58,6 @@ export const CONSTRUCT_CHECKS = {
   'quota-without-defaults': { severity: 'warning', summary: 'A quota would refuse containers that set no resources.' },
   'slow-try-not-retried': { severity: 'warning', summary: "A route's `retryOn` does not cover a try that exceeds `perTryTimeout`." },
   'timeout-exceeds-idle': { severity: 'warning', summary: "A route's timeout is longer than the load balancer waits." },
-  'unknown-annotation': { severity: 'warning', summary: 'The load balancer controller does not know an annotation.' },
   'unknown-prop': { severity: 'warning', summary: "A nested object, or a method's options, has a member that is not a prop." },
   'unrenderable-object': {
     severity: 'error',

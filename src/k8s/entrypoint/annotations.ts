@@ -2,7 +2,7 @@ import { AlbOptions, BackendProtocol } from './alb-props';
 import { text } from '../../common/formats';
 import { labelKey } from '../../common/names';
 import { Problems, show } from '../../common/problems';
-import { ALB_PREFIX, pairsOf } from '../../model/fronts/alb-annotations';
+import { ALB_PREFIX } from '../../model/fronts/alb-annotations';
 
 const GATEWAY_IS_PLAIN = 'the gateway takes plain HTTP, so leave it out';
 
@@ -31,40 +31,13 @@ const DECIDED = new Map(
 
 const NOT_IN_AUTO_MODE = ['waf-acl-id', 'web-acl-id', 'shield-advanced-protection', 'auth-idp-oidc'];
 
-/** The controller's other annotations as of its version 3.5. It passes over one that it does not know without a word. */
-const KNOWN = new RegExp(
-  `^(${[
-    'load-balancer-(name|attributes)',
-    'tags',
-    'subnets',
-    'customer-owned-ipv4-pool',
-    'ipam-ipv4-pool-id',
-    'minimum-load-balancer-capacity',
-    'security-groups',
-    'security-group-prefix-lists',
-    'manage-backend-security-group-rules',
-    'shield-advanced-protection',
-    '(waf|web)-acl-id',
-    'target-(group-attributes|node-labels|control-port.*)',
-    'healthcheck-(interval|timeout)-seconds',
-    '(un)?healthy-threshold-count',
-    'success-codes',
-    'auth-(type|idp-cognito|idp-oidc|on-unauthenticated-request|scope|session-cookie|session-timeout)',
-    'jwt-validation',
-    'mutual-authentication',
-    'enable-frontend-nlb',
-    'frontend-nlb-.+',
-    'use-regex-path-match',
-    'create-acm-cert',
-    'acm-pca-arn',
-    'dry-run(-plan)?',
-    'multi-cluster-target-group',
-    '(actions|conditions|transforms|front-attributes)\\..+',
-  ].join('|')})$`,
-);
-
-export function unknownAnnotations(alb: AlbOptions): string[] {
-  return Object.keys(alb.annotations ?? {}).filter((key) => key.startsWith(ALB_PREFIX) && !KNOWN.test(key.slice(ALB_PREFIX.length)));
+/** The entries of `a=1,b=2`, with their escapes as they are. An entry without "=" has no value. */
+function pairsOf(list: string): [key: string, value: string | undefined][] {
+  const items = list.split(/(?<!\\),/).filter((item) => item.trim() !== '');
+  return items.map((item) => {
+    const [key, ...value] = item.split('=');
+    return [key.trim(), value.length > 0 ? value.join('=').trim() : undefined];
+  });
 }
 
 export function checkAnnotations(problems: Problems, alb: AlbOptions, protocol: BackendProtocol): void {

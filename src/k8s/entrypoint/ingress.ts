@@ -3,10 +3,9 @@ import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { albAnnotations, AlbFront, checkAlb, groupOf, loadBalancerAttributes } from './alb';
 import { AlbOptions, AlbScheme, BackendProtocol } from './alb-props';
-import { unknownAnnotations } from './annotations';
 import { autoModeClass } from './auto-mode';
 import { Problems } from '../../common/problems';
-import { emitLazily, resolved, warn } from '../core';
+import { emitLazily, resolved } from '../core';
 import { aGateway, aMesh } from '../mesh-contract/formats';
 import { IMeshFoundation } from '../mesh-contract/mesh';
 
@@ -52,13 +51,6 @@ function orderOf(host: string): number {
 /** Emits an Ingress beside the gateway. All its hosts lead to one Service and port, and so to one target group. */
 export function emitIngress(scope: Construct, name: string, front: AlbFront, served: Served): ApiObject {
   const { alb, gateway } = front;
-  for (const key of unknownAnnotations(alb)) {
-    warn(
-      scope,
-      'unknown-annotation',
-      `alb.annotations has ${key}, which the controller would pass over; check its spelling, or acknowledge this if it is new`,
-    );
-  }
   const lazily = (produce: () => string | undefined): string => Lazy.any({ produce });
   const annotations = albAnnotations(front, {
     order: lazily(() => {

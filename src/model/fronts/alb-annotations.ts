@@ -1,4 +1,4 @@
-// The syntax of the AWS Load Balancer Controller's annotations.
+// The syntax of the AWS Load Balancer Controller's annotations. Each reader gives nothing for text that the controller cannot read.
 
 export const ALB_PREFIX = 'alb.ingress.kubernetes.io/';
 
@@ -10,19 +10,40 @@ export function itemsOf(list: string): string[] {
   return items.filter(Boolean);
 }
 
-/** The entries of an annotation of the form `a=1,b=2`. An entry without "=" has no value. */
-export function pairsOf(list: string): [key: string, value: string | undefined][] {
-  return itemsOf(list).map((item) => {
-    const [key, ...value] = item.split('=');
-    return [key.trim(), value.length > 0 ? value.join('=').trim() : undefined];
-  });
+export function integerOf(text: string | undefined): number | undefined {
+  return /^[+-]?\d+$/.test(text ?? '') ? Number(text) : undefined;
 }
 
-/** Nothing for broken JSON. The controller reads keys in any case, and older manifests capitalise them. */
-export function jsonOf(annotation: string): unknown {
-  try {
-    return JSON.parse(annotation.replace(/"[A-Z][a-z]\w*"\s*:/g, (key) => `"${key[1].toLowerCase()}${key.slice(2)}`));
-  } catch {
-    return undefined;
+export function flagOf(text: string | undefined): boolean | undefined {
+  if (/^(1|t|T|true|True|TRUE)$/.test(text ?? '')) return true;
+  return /^(0|f|F|false|False|FALSE)$/.test(text ?? '') ? false : undefined;
+}
+
+/** Reads `a=1,b=2`, in which a backslash escapes a comma. */
+export function mapOf(text: string): Map<string, string> | undefined {
+  const map = new Map<string, string>();
+  for (const entry of entriesOf(text)) {
+    const equals = entry.indexOf('=');
+    const key = entry.slice(0, Math.max(equals, 0)).trim();
+    if (key === '') return undefined;
+    map.set(key, entry.slice(equals + 1).trim());
   }
+  return map;
+}
+
+function entriesOf(text: string): string[] {
+  if (text === '') return [];
+  const lastIndex = text.trimEnd().length - 1;
+  const entries = [''];
+  for (const { 0: piece, 1: escaped, index } of text.matchAll(/\\(.)|[^\\,]+|./gs)) {
+    // A comma at the very end stays in the last value.
+    if (piece === ',' && index < lastIndex) entries.push('');
+    else entries[entries.length - 1] += escaped ?? piece;
+  }
+  return entries;
+}
+
+/** The text that `mapOf` reads as these entries. */
+export function mapText(entries: readonly { readonly key?: string; readonly value?: string }[]): string {
+  return entries.map(({ key, value = '' }) => `${key}=${value}`.replace(/[\\,]/g, '\\$&')).join(',');
 }

@@ -1,9 +1,10 @@
-import { ALB_PREFIX, itemsOf, pairsOf } from './alb-annotations';
-import { AlbClass, albClasses } from './alb-class';
+import { ALB_PREFIX, itemsOf, mapOf } from './alb-annotations';
+import { AlbClass, albClasses, INGRESS_CLASS } from './alb-class';
 import { backendsOfIngress, Ingress, IngressPath, pathsOf } from './ingress';
 import { memoize } from '../../common/memoize';
 import { INGRESS } from '../../manifest/kinds';
 import { qualifiedName } from '../../manifest/resource';
+import { Snapshot } from '../../manifest/snapshot';
 import { derived } from '../derived';
 import { Service, Target } from '../services';
 
@@ -67,18 +68,34 @@ export class AlbIngress {
   }
 
   /** A setting of the form `a=1,b=2`, which the class overrides key by key. */
-  public map(name: string): Map<string, string | undefined> {
-    return new Map([...pairsOf(this.annotation(name) ?? ''), ...pairsOf(this.albClass?.settings.get(name) ?? '')]);
+  public map(name: string): Map<string, string> {
+    return new Map([...(mapOf(this.annotation(name) ?? '') ?? []), ...(mapOf(this.albClass?.settings.get(name) ?? '') ?? [])]);
   }
 }
 
+/** Usual names of other controllers' classes. Charts often leave annotations for several controllers on one Ingress. */
+const OF_OTHER_CONTROLLER = /nginx|traefik|istio|haproxy|kong|contour|cilium|apisix|ambassador|tailscale|openshift|azure|^gce/;
+
+const defaultClassName = derived(
+  (snapshot) =>
+    snapshot.ofKind(INGRESS_CLASS).find(({ annotations }) => annotations['ingressclass.kubernetes.io/is-default-class'] === 'true')?.name,
+);
+
+function albIngressOf(snapshot: Snapshot, resource: Ingress): AlbIngress | undefined {
+  const byAnnotation = resource.annotations['kubernetes.io/ingress.class'];
+  const className = byAnnotation ?? resource.spec.ingressClassName ?? defaultClassName(snapshot);
+  const albClass = albClasses(snapshot).get(className);
+  // The old annotation wins over `ingressClassName`, and brings no parameters. Auto Mode does not read it.
+  if (albClass) return new AlbIngress(resource, byAnnotation === undefined || albClass.isAutoMode ? albClass : undefined);
+  if (snapshot.get(INGRESS_CLASS, undefined, className)) return undefined;
+
+  const isAnnotated = Object.keys(resource.annotations).some((key) => key.startsWith(ALB_PREFIX));
+  const isForeign = OF_OTHER_CONTROLLER.test(className ?? '') && !className.includes('alb');
+  return className === 'alb' || (isAnnotated && !isForeign) ? new AlbIngress(resource) : undefined;
+}
+
 export const albIngresses = derived((snapshot): readonly AlbIngress[] =>
-  snapshot.ofKind(INGRESS).flatMap((resource) => {
-    const className = resource.spec.ingressClassName ?? resource.annotations['kubernetes.io/ingress.class'];
-    const albClass = albClasses(snapshot).get(className);
-    const isAnnotated = Object.keys(resource.annotations).some((key) => key.startsWith(ALB_PREFIX));
-    return albClass || className === 'alb' || isAnnotated ? [new AlbIngress(resource, albClass)] : [];
-  }),
+  snapshot.ofKind(INGRESS).flatMap((resource) => albIngressOf(snapshot, resource) ?? []),
 );
 
 /** A target group whose Service and port are in sight. */
@@ -98,8 +115,8 @@ export const albTargets = derived((snapshot): readonly AlbTarget[] =>
 /** Whether the load balancer can reach a Service's pods. It is unknown where that rests on the controller's default, which a flag sets. */
 export function reachesPods(ingress: AlbIngress, service: Service): boolean | undefined {
   const targetType = ingress.settingFor(service, 'target-type');
-  if (targetType === 'ip' || service.type !== 'ClusterIP') return true;
-  return targetType === undefined ? undefined : false;
+  if (targetType === 'ip' || service.type === 'NodePort' || service.type === 'LoadBalancer') return true;
+  return targetType === 'instance' ? false : undefined;
 }
 
 export function speaksTlsTo(ingress: AlbIngress, service: Service): boolean {

@@ -1,43 +1,30 @@
 // The conditions and actions of an ALB's listener rules.
-import { jsonOf } from './alb-annotations';
-import { AlbRoute } from './alb-ingress';
+import { flagOf } from './alb-annotations';
+import { AlbIngress, AlbRoute } from './alb-ingress';
+import { ACTION, CONDITIONS, readJson } from './alb-json';
 import { escapeRegex, matchesWhole } from '../../common/re2';
-import { TEXTS } from '../../manifest/shapes/common';
-import { fit, Typed } from '../../manifest/shapes/shape';
+import { Typed } from '../../manifest/shapes/shape';
 import { decodeUnreserved, withoutDotSegments } from '../mesh/paths';
 import { hostOf, HttpRequest } from '../request';
 import { all, every, Verdict } from '../verdict';
 
-const VALUES = { values: TEXTS, regexValues: TEXTS } as const;
-const CONDITION = {
-  field: 'text',
-  hostHeaderConfig: VALUES,
-  pathPatternConfig: VALUES,
-  httpHeaderConfig: { httpHeaderName: 'text', ...VALUES },
-  httpRequestMethodConfig: VALUES,
-  sourceIpConfig: VALUES,
-  queryStringConfig: { values: [{ key: 'text', value: 'text' }] },
-} as const;
-
-const ACTION = {
-  type: 'text',
-  fixedResponseConfig: { statusCode: 'text' },
-  redirectConfig: { protocol: 'text', host: 'text', port: 'text', path: 'text', query: 'text', statusCode: 'text' },
-  forwardConfig: { targetGroups: [{ serviceName: 'text', servicePort: 'port', weight: 'integer' }] },
-} as const;
-
-type AlbCondition = Typed<typeof CONDITION>;
+type AlbCondition = Typed<typeof CONDITIONS>[number];
 export type AlbAction = Typed<typeof ACTION>;
 
 /** The conditions that an annotation adds to a rule, or nothing if it is not a JSON list. */
 export function albConditionsOf({ ingress, serviceName }: AlbRoute): readonly AlbCondition[] | undefined {
   const annotation = ingress.annotation(`conditions.${serviceName}`);
-  return annotation === undefined ? [] : fit(jsonOf(annotation), [CONDITION] as const).value;
+  return annotation === undefined ? [] : readJson(annotation, CONDITIONS).value;
 }
 
 /** What a rule does in place of forwarding to a Service, or nothing if the annotation is missing or broken. */
 export function albActionOf({ ingress, serviceName }: AlbRoute): AlbAction | undefined {
-  return fit(jsonOf(ingress.annotation(`actions.${serviceName}`) ?? ''), ACTION).value;
+  return readJson(ingress.annotation(`actions.${serviceName}`), ACTION).value;
+}
+
+/** Before the annotation `ssl-redirect`, an Ingress redirected by a first rule with an action of its own. */
+export function redirectsByAction({ rules: [first] }: AlbIngress): boolean {
+  return first?.isAction && albActionOf(first)?.type === 'redirect';
 }
 
 /** None if the rule takes every host. */
@@ -87,7 +74,7 @@ export function ruleMatches(route: AlbRoute, request: HttpRequest): Verdict {
 
 /** An ALB tests the normalized path, and forwards the one that it was sent. */
 function pathMatches(route: AlbRoute, path: string): Verdict {
-  if (route.ingress.annotation('use-regex-path-match') === 'true') return undefined;
+  if (flagOf(route.ingress.annotation('use-regex-path-match'))) return undefined;
   const patterns = pathPatterns(route);
   return patterns.length === 0 || patterns.some((glob) => globMatches(glob, withoutDotSegments(decodeUnreserved(path))));
 }

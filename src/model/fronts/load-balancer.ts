@@ -1,3 +1,4 @@
+import { flagOf } from './alb-annotations';
 import { AlbIngress, albIngresses, AlbRoute } from './alb-ingress';
 import { memoize } from '../../common/memoize';
 import { groupBy } from '../../common/objects';
@@ -14,10 +15,36 @@ export class LoadBalancer {
     this.members.find((member) => member.setting(name) !== undefined && (port === undefined || member.listeners.has(port))),
   );
 
+  /** Whether a network load balancer stands before it. Auto Mode has none. */
+  public readonly hasFrontendNlb: boolean;
+  /** Whether a member gives a web ACL by name, so that the controller reads no ARN of one. */
+  public readonly namesWebAcl: boolean;
+
+  private sorted?: readonly AlbIngress[];
+  private readonly firstOn = memoize((port: number | undefined) =>
+    this.membersInOrder.find(({ listeners }) => port === undefined || listeners.has(port)),
+  );
+
   constructor(
     public readonly group: string,
     public readonly members: readonly AlbIngress[],
-  ) {}
+  ) {
+    this.hasFrontendNlb = members.some((member) => flagOf(member.annotation('enable-frontend-nlb')) && !member.albClass?.isAutoMode);
+    this.namesWebAcl = members.some((member) => member.setting('wafv2-acl-name'));
+  }
+
+  /** By `group.order`, then by name. */
+  public get membersInOrder(): readonly AlbIngress[] {
+    const orderOf = (member: AlbIngress) => Number(member.setting('group.order') ?? 0);
+    const byName = (one: AlbIngress, other: AlbIngress) => (qualifiedName(one.resource) < qualifiedName(other.resource) ? -1 : 1);
+    this.sorted ??= [...this.members].sort((one, other) => orderOf(one) - orderOf(other) || byName(one, other));
+    return this.sorted;
+  }
+
+  /** A setting in the class of the first member, among those that listen on a port if one is given. */
+  public classSetting(name: string, port?: number): string | undefined {
+    return this.firstOn(port)?.albClass?.settings.get(name);
+  }
 
   public get scheme(): string {
     return this.setting('scheme') ?? 'internal';
@@ -37,12 +64,11 @@ export class LoadBalancer {
     return [...member.listeners].filter(([, protocol]) => protocol === 'HTTPS' || !redirects);
   }
 
-  /** As the controller orders them: by `group.order` and name, by rule, then Exact, the longest Prefix and the rest. */
+  /** As the controller orders them: by member, by rule, then Exact, the longest Prefix and the rest. */
   public rulesInOrder(): AlbRoute[] {
-    const orderOf = (member: AlbIngress) => Number(member.setting('group.order') ?? 0);
-    const byName = (one: AlbIngress, other: AlbIngress) => (qualifiedName(one.resource) < qualifiedName(other.resource) ? -1 : 1);
-    const members = [...this.members].sort((one, other) => orderOf(one) - orderOf(other) || byName(one, other));
-    return members.flatMap(({ rules }) => [...rules].sort((one, other) => one.rule! - other.rule! || rankOf(other) - rankOf(one)));
+    return this.membersInOrder.flatMap(({ rules }) =>
+      [...rules].sort((one, other) => one.rule! - other.rule! || rankOf(other) - rankOf(one)),
+    );
   }
 }
 

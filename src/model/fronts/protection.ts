@@ -1,14 +1,12 @@
 // What keeps unwanted clients from a route of an ALB.
-import { jsonOf } from './alb-annotations';
 import { AlbRoute } from './alb-ingress';
+import { MUTUAL_AUTHENTICATION, readJson } from './alb-json';
 import { LoadBalancer, loadBalancerOf } from './load-balancer';
 import { cidr } from '../../common/cidr';
-import { fit } from '../../manifest/shapes/shape';
 import { Snapshot } from '../../manifest/snapshot';
 import { serviceAt } from '../services';
 
 const WAF_SETTINGS = ['wafv2-acl-arn', 'wafv2-acl-name', 'waf-acl-id', 'web-acl-id'];
-const MUTUAL_AUTHENTICATION = [{ port: 'integer', mode: 'text', trustStore: 'text' }] as const;
 
 /** What stands between a client and one route, on one listener of its load balancer. */
 export interface Protection {
@@ -65,7 +63,7 @@ export function loginOf(snapshot: Snapshot, { ingress, serviceKey }: AlbRoute): 
 }
 
 export function trustStoreOf(balancer: LoadBalancer, port: number): string | undefined {
-  const entries = fit(jsonOf(balancer.setting('mutual-authentication', port) ?? ''), MUTUAL_AUTHENTICATION).value ?? [];
+  const entries = readJson(balancer.setting('mutual-authentication', port), MUTUAL_AUTHENTICATION).value ?? [];
   const verifying = entries.find((entry) => entry.port === port && entry.mode === 'verify');
   return verifying && (verifying.trustStore ?? '');
 }

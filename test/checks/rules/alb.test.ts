@@ -86,7 +86,7 @@ test('the region and the number of pods are also read from rendered charts', () 
       });
       addObject(chart, 'autoscaling/v2', 'HorizontalPodAutoscaler', 'gateway', {
         namespace: 'istio-ingress',
-        spec: { scaleTargetRef: { name: 'istio-ingressgateway' }, maxReplicas: 1001 },
+        spec: { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'istio-ingressgateway' }, maxReplicas: 1001 },
       });
     }),
   ).toEqual(['alb-region', 'alb-target-quota']);
@@ -142,7 +142,7 @@ describe('quotas', () => {
     expect([methods('GET', 'PUT', 'POST'), methods('GET', 'PUT', 'POST', 'HEAD'), '{'].map(idsWith)).toEqual([
       [],
       ['alb-condition-values'],
-      ['alb-condition-values'],
+      ['alb-refused-ingress'],
     ]);
   });
 });

@@ -147,8 +147,16 @@ describe('a shared Ingress', () => {
   ])('refuses a member that cannot have its way (%#)', (props, message) => expect(() => shared().member('api', props)).toThrow(message));
 });
 
+test('an escaped comma stays within its attribute', () => {
+  const key = `${ALB}target-group-attributes`;
+  const { app, entrypoint } = meshedApp();
+  const { ingress } = entrypoint('api', { alb: { annotations: { [key]: 'z=1\\,2' } } });
+  expect(findingIds(app)).toEqual([]);
+  expect(ingress.toJson().metadata.annotations[key]).toBe('deregistration_delay.timeout_seconds=30,z=1\\,2');
+});
+
 test('a misspelt annotation warns', () => {
-  const stderrWith = (name: string) => output({ alb: { annotations: { [`alb.ingress.kubernetes.io/${name}`]: 'a' } } }).stderr;
+  const stderrWith = (name: string) => output({ alb: { annotations: { [`alb.ingress.kubernetes.io/${name}`]: 'a,b' } } }).stderr;
   expect(stderrWith('inbound-cidr')).toContain('(unknown-annotation)');
   expect(stderrWith('subnets')).not.toContain('warning');
 });

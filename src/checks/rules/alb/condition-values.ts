@@ -1,5 +1,5 @@
 import { albIngresses, AlbRoute } from '../../../model/fronts/alb-ingress';
-import { albConditionsOf, valueCount } from '../../../model/fronts/alb-rules';
+import { valueCount } from '../../../model/fronts/alb-rules';
 import { Rule, Violation } from '../../rule';
 
 /** AWS does not raise this quota. */
@@ -8,9 +8,6 @@ const MAX_VALUES = 5;
 function violationOf(route: AlbRoute): Violation | undefined {
   const { resource } = route.ingress;
   const name = `conditions.${route.serviceName}`;
-  if (!albConditionsOf(route)) {
-    return { resource, problem: `has an annotation ${name} that is not a JSON list of conditions`, remedy: 'mend it' };
-  }
   const count = valueCount(route);
   if (count <= MAX_VALUES) return undefined;
   const problem = `has ${count} condition values for ${route.host}, where AWS takes ${MAX_VALUES}`;
@@ -20,7 +17,7 @@ function violationOf(route: AlbRoute): Violation | undefined {
 export const albConditionValues: Rule = {
   id: 'alb-condition-values',
   severity: 'error',
-  summary: `The conditions of an ALB rule can be read, and have at most ${MAX_VALUES} values with its host and path.`,
+  summary: `The conditions of an ALB rule have at most ${MAX_VALUES} values with its host and path.`,
   consequence: 'the controller would stop updating the whole group',
   check(snapshot) {
     return albIngresses(snapshot).flatMap(({ rules }) => rules.map(violationOf).find(Boolean) ?? []);

@@ -1,13 +1,8 @@
-import { AlbIngress, albIngresses } from '../../../model/fronts/alb-ingress';
-import { albActionOf } from '../../../model/fronts/alb-rules';
+import { albIngresses } from '../../../model/fronts/alb-ingress';
+import { redirectsByAction } from '../../../model/fronts/alb-rules';
 import { loadBalancerOf, unseenMembers } from '../../../model/fronts/load-balancer';
 import { loginOf } from '../../../model/fronts/protection';
 import { Rule } from '../../rule';
-
-/** Before the annotation `ssl-redirect`, an Ingress redirected by a first rule with an action of its own. */
-function redirectsByAction({ rules: [first] }: AlbIngress): boolean {
-  return first?.isAction && albActionOf(first)?.type === 'redirect';
-}
 
 export const albLoginWithoutTls: Rule = {
   id: 'alb-login-without-tls',

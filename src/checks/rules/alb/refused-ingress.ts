@@ -1,44 +1,56 @@
-import { show } from '../../../common/problems';
+import { badValues } from './bad-values';
+import { nlbRefusals } from './frontend-nlb';
+import { refusedRoutes } from './refused-routes';
+import { hasPlaceholder } from '../../../manifest/placeholders';
 import { Snapshot } from '../../../manifest/snapshot';
-import { jsonOf } from '../../../model/fronts/alb-annotations';
-import { AlbIngress, albIngresses } from '../../../model/fronts/alb-ingress';
-import { loadBalancerOf, unseenMembers } from '../../../model/fronts/load-balancer';
+import { integerOf } from '../../../model/fronts/alb-annotations';
+import { AlbIngress } from '../../../model/fronts/alb-ingress';
+import { LoadBalancer, loadBalancers, unseenMembers } from '../../../model/fronts/load-balancer';
 import { Rule, Violation } from '../../rule';
 
-function listsListeners(text: string): boolean {
-  const list = jsonOf(text);
-  const entries = Array.isArray(list) ? list.flatMap((listener) => Object.entries(listener ?? {})) : [];
-  return entries.length > 0 && entries.every(([protocol, port]) => /^HTTPS?$/.test(protocol) && Number.isInteger(port));
+function* redirectsToNowhere(snapshot: Snapshot, { members }: LoadBalancer): Iterable<Violation> {
+  const takesRedirect = (member: AlbIngress, port: number) =>
+    member.listeners.get(port) === 'HTTPS' || hasPlaceholder(member.setting('listen-ports') ?? '');
+
+  for (const ingress of members) {
+    const port = integerOf(ingress.setting('ssl-redirect'));
+    if (port === undefined || takesRedirect(ingress, port) || members.some((member) => takesRedirect(member, port))) continue;
+    yield {
+      resource: ingress.resource,
+      doubt: unseenMembers(snapshot, ingress),
+      problem: `redirects to port ${port}, which has no HTTPS listener`,
+      remedy: 'add it to listen-ports',
+    };
+  }
 }
 
-function listenerViolation(snapshot: Snapshot, ingress: AlbIngress): Violation | undefined {
-  const { resource } = ingress;
-  const ports = ingress.setting('listen-ports');
-  if (ports !== undefined && !listsListeners(ports)) {
-    return { resource, problem: `has listen-ports ${show(ports)}`, remedy: 'write JSON such as [{"HTTP":80},{"HTTPS":443}]' };
-  }
-
-  const redirect = ingress.setting('ssl-redirect');
-  const takesRedirect = ({ listeners }: AlbIngress) => listeners.get(Number(redirect)) === 'HTTPS';
-  if (redirect === undefined || takesRedirect(ingress) || loadBalancerOf(snapshot, ingress).members.some(takesRedirect)) return undefined;
-  const problem = `redirects to port ${redirect}, which has no HTTPS listener`;
-  return { resource, doubt: unseenMembers(snapshot, ingress), problem, remedy: 'add it to listen-ports' };
+function* singleSubnet(balancer: LoadBalancer): Iterable<Violation> {
+  const setter = balancer.setterOf('subnets', undefined);
+  const subnets = setter?.list('subnets') ?? [];
+  if (!setter || subnets.length !== 1 || hasPlaceholder(subnets[0]) || setter.albClass?.selectsSubnetsByTag) return;
+  yield {
+    resource: setter.resource,
+    doubt: { because: 'one is enough on an Outpost or in a Local Zone', isSlight: true },
+    problem: `has only the subnet ${subnets[0]}`,
+    remedy: 'name one in each of at least two zones',
+  };
 }
 
 export const albRefusedIngress: Rule = {
   id: 'alb-refused-ingress',
   severity: 'error',
-  summary: 'The listeners, redirect and paths of an ALB Ingress are ones that the controller accepts.',
+  summary:
+    'The controller can read the annotations of an ALB Ingress and of its Services, and build its listeners, rules and target groups.',
   consequence: 'the controller would stop updating the whole group',
   *check(snapshot) {
-    for (const ingress of albIngresses(snapshot)) {
-      const violation = listenerViolation(snapshot, ingress);
-      if (violation) yield violation;
-      for (const { path = '', pathType } of ingress.rules) {
-        if (pathType === 'ImplementationSpecific' || !/[*?]/.test(path)) continue;
-        const remedy = 'remove it, or use the pathType ImplementationSpecific';
-        yield { resource: ingress.resource, problem: `has a wildcard in the ${pathType} path ${show(path)}`, remedy };
+    for (const balancer of loadBalancers(snapshot)) {
+      for (const ingress of balancer.members) {
+        yield* badValues(snapshot, ingress);
+        yield* refusedRoutes(snapshot, ingress);
       }
+      yield* redirectsToNowhere(snapshot, balancer);
+      yield* singleSubnet(balancer);
+      yield* nlbRefusals(snapshot, balancer);
     }
   },
 };

@@ -1,5 +1,6 @@
-import { controllerRegion } from './releases';
+import { hasPlaceholder } from '../../../manifest/placeholders';
 import { cite } from '../../../manifest/resource';
+import { albController } from '../../../model/fronts/alb-controller';
 import { albIngresses } from '../../../model/fronts/alb-ingress';
 import { Rule } from '../../rule';
 
@@ -9,13 +10,13 @@ export const albRegion: Rule = {
   summary: "Certificates and web ACLs are in the region of the app's load balancer controller.",
   consequence: 'AWS would not find it and the controller would stop updating the whole group',
   *check(snapshot) {
-    const controller = controllerRegion(snapshot);
-    if (!controller) return;
+    const controller = albController(snapshot);
+    if (!controller?.region || hasPlaceholder(controller.region)) return;
     for (const ingress of albIngresses(snapshot)) {
       for (const arn of ['certificate-arn', 'wafv2-acl-arn'].flatMap((name) => ingress.list(name) ?? [])) {
         // An IAM certificate has no region.
         const region = arn.split(':')[3];
-        if (!region || region === controller.region) continue;
+        if (!region || region === controller.region || hasPlaceholder(arn)) continue;
         yield {
           resource: ingress.resource,
           problem: `uses ${arn} from ${region}, but ${cite(controller.resource)} runs in ${controller.region}`,

@@ -1,12 +1,18 @@
 // From an Ingress to its Service.
+import { hasPlaceholder } from '../../../manifest/placeholders';
 import { Snapshot } from '../../../manifest/snapshot';
+import { itemsOf } from '../../../model/fronts/alb-annotations';
+import { albController } from '../../../model/fronts/alb-controller';
 import { AlbTarget, albTargets, reachesPods } from '../../../model/fronts/alb-ingress';
+import { targetGroups } from '../../../model/fronts/alb-target-groups';
 import { ingressBackends } from '../../../model/fronts/ingress';
 import { isGateway } from '../../../model/mesh/data-plane';
-import { listenersOn } from '../../../model/routing/gateways';
+import { routesOn } from '../../../model/routing/attachment';
+import { Listener, listenersOn } from '../../../model/routing/gateways';
 import { backendsOf, workloadsBehind } from '../../../model/services';
 import { blindSpot, clusterBlindSpot } from '../../../model/sight';
-import { Rule } from '../../rule';
+import { Doubt } from '../../../model/verdict';
+import { Rule, Violation } from '../../rule';
 import { nearNameOf } from '../references/missing';
 
 export const ingressService: Rule = {
@@ -45,47 +51,98 @@ export const ingressPort: Rule = {
   },
 };
 
+/** Few clusters change the controller's default, so leaving it to that is worth a warning even where the controller is not in sight. */
+function unseenDefault(snapshot: Snapshot): Doubt | undefined {
+  if (!clusterBlindSpot(snapshot)) return undefined;
+  return { because: "a flag of the controller may change its default; set the Ingress's own", isSlight: !snapshot.facts.isPartial };
+}
+
 export const ingressTargetType: Rule = {
   id: 'ingress-target-type',
   severity: 'error',
   summary: 'An ALB reaches a ClusterIP Service with targets of type `ip`.',
   consequence: 'the controller would stop updating the whole group',
   *check(snapshot) {
-    for (const { ingress, service } of albTargets(snapshot)) {
-      const reaches = reachesPods(ingress, service);
-      if (reaches) continue;
-      const isDefaultUnseen = reaches === undefined && clusterBlindSpot(snapshot);
+    for (const { route, service, port } of targetGroups(snapshot)) {
+      const { ingress } = route;
+      if (!service || !port || reachesPods(ingress, service)) continue;
+      const given = ingress.settingFor(service, 'target-type');
+      if ((given ?? albController(snapshot)?.defaultTargetType ?? 'instance') !== 'instance') continue;
       yield {
         resource: ingress.resource,
-        doubt: isDefaultUnseen ? { because: "a flag of the controller may change its default; set the Ingress's own" } : undefined,
-        problem: `targets nodes, on which the ClusterIP Service ${service.key} has no port`,
+        doubt: given ? undefined : unseenDefault(snapshot),
+        problem: `targets nodes, on which the ${service.type} Service ${service.key} has no port`,
         remedy: ingress.albClass?.settings.has('target-type') ? "set its class's targetType to ip" : 'set the annotation target-type to ip',
       };
     }
   },
 };
 
-function healthCheckProblem(snapshot: Snapshot, { ingress, service }: AlbTarget): string | undefined {
-  const setting = (name: string) => ingress.settingFor(service, name);
-  const port = setting('healthcheck-port');
-  if (port === undefined || setting('target-type') !== 'ip' || !workloadsBehind(snapshot, service).some(isGateway)) return undefined;
+type Probe = Pick<Violation, 'problem' | 'doubt'>;
 
-  const known = ['traffic-port', '15021', ...service.ports.flatMap(({ name, target }) => [name, String(target)])];
-  if (!known.includes(port)) return `probes port ${port}, which the gateway does not open`;
+function acceptsNotFound(successCodes: string): boolean {
+  const ranges = itemsOf(successCodes).map((item) => item.split('-').map(Number));
+  return hasPlaceholder(successCodes) || ranges.some(([first, last = first]) => first <= 404 && last >= 404);
+}
+
+/** A probe names the target's address as its host, so only a server and a route for every host answer it. */
+function mayAnswerProbe(snapshot: Snapshot, listener: Listener): boolean {
+  if (!listener.readsHttp) return true;
+  if (listener.host !== '*') return false;
+  return listener.redirectsToHttps || routesOn(snapshot, listener).some(({ hosts }) => hosts.includes('*'));
+}
+
+function probeOfTrafficPort(snapshot: Snapshot, target: AlbTarget): Probe | undefined {
+  const setting = (name: string) => target.ingress.settingFor(target.service, name);
+  // Envoy words its 404 to a gRPC client as the very code that such a probe expects.
+  if (setting('backend-protocol-version') === 'GRPC' || acceptsNotFound(setting('success-codes') ?? '200')) return undefined;
+  const gateway = backendsOf(snapshot, target).find(({ workload }) => isGateway(workload));
+  if (!gateway) return undefined;
+
+  const listeners = listenersOn(snapshot, gateway.workload, gateway.port).items;
+  if (listeners.some((listener) => mayAnswerProbe(snapshot, listener))) return undefined;
+  // Servers in sight that name their hosts make it unlikely that another one takes every host.
+  const namesHosts = listeners.length > 0 && listeners.every(({ host }) => host !== '*') && !snapshot.facts.isPartial;
+  return {
+    doubt: namesHosts ? undefined : clusterBlindSpot(snapshot),
+    problem: `probes the gateway's traffic port ${target.port.number}, where no route takes a request without a host's name`,
+  };
+}
+
+function failingProbe(snapshot: Snapshot, target: AlbTarget): Probe | undefined {
+  const { ingress, service } = target;
+  const setting = (name: string) => ingress.settingFor(service, name);
+  const port = setting('healthcheck-port') ?? 'traffic-port';
+  if (port === 'traffic-port') return probeOfTrafficPort(snapshot, target);
+  if (hasPlaceholder(port) || setting('target-type') !== 'ip' || !workloadsBehind(snapshot, service).some(isGateway)) return undefined;
+
+  const named = service.ports.find(({ name }) => name === port);
+  const number = String(named?.target ?? port);
+  if (number === String(target.port.target)) return probeOfTrafficPort(snapshot, target);
+  if (number !== '15021') {
+    const isOpen = service.ports.some((one) => String(one.target) === number);
+    return isOpen ? undefined : { problem: `probes port ${port}, which the gateway does not open` };
+  }
   const path = setting('healthcheck-path') ?? '/';
-  const isWrongPath = port === '15021' && path !== '/healthz/ready' && setting('success-codes') === undefined;
-  return isWrongPath ? `probes ${path} on the gateway's status port` : undefined;
+  const isWrongPath = path !== '/healthz/ready' && !hasPlaceholder(path) && setting('success-codes') === undefined;
+  return isWrongPath ? { problem: `probes ${path} on the gateway's status port` } : undefined;
 }
 
 export const ingressHealthCheck: Rule = {
   id: 'ingress-health-check',
   severity: 'warning',
-  summary: 'An ALB probes an Istio gateway on a port that the gateway has, and on its readiness path.',
+  summary: "An ALB probes an Istio gateway where the gateway answers, which the controller's default does not.",
   consequence: 'every target would be unhealthy, and rollouts of the gateway would never finish',
   *check(snapshot) {
     for (const target of albTargets(snapshot)) {
-      const problem = healthCheckProblem(snapshot, target);
-      if (problem) yield { resource: target.ingress.resource, problem, remedy: 'probe /healthz/ready on port 15021' };
+      const probe = failingProbe(snapshot, target);
+      if (!probe) continue;
+      const port = target.ingress.settingFor(target.service, 'target-type') === 'ip' ? '15021' : 'status-port';
+      yield {
+        ...probe,
+        resource: target.ingress.resource,
+        remedy: `set healthcheck-port to ${port} and healthcheck-path to /healthz/ready`,
+      };
     }
   },
 };
