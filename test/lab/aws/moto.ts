@@ -11,7 +11,13 @@ export const ACCOUNT = '123456789012';
 export const REGION = 'us-east-1';
 
 /** What `X-Amz-Target` starts with, for the services that speak JSON. */
-const TARGETS = { dynamodb: 'DynamoDB_20120810', kms: 'TrentService', secretsmanager: 'secretsmanager', ssm: 'AmazonSSM' };
+const TARGETS = {
+  dynamodb: 'DynamoDB_20120810',
+  kms: 'TrentService',
+  secretsmanager: 'secretsmanager',
+  ssm: 'AmazonSSM',
+  wafv2: 'AWSWAF_20190729',
+};
 
 /** The AWS emulator, as an administrator whose calls are not recorded. */
 export class Moto {

@@ -1,0 +1,969 @@
+# Written by a run of test/live/alb-groups.test.ts with KEELSON_RECORD=1. Never edit it.
+- {name: g0, members: [{scheme: internal}]}
+- {name: g1, members: [{scheme: internet-facing}]}
+- {name: g2, members: [{scheme: public}], refusal: 'unknown scheme: public'}
+- {name: g3, members: [{load-balancer-name: shop}]}
+- {name: g4, members: [{load-balancer-name: shop-2}]}
+- {name: g5, members: [{load-balancer-name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}]}
+- {name: g6, members: [{load-balancer-name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}], refusal: load balancer name cannot be longer than 32 characters}
+- {name: g7, members: [{load-balancer-name: internal-shop}]}
+- {name: g8, members: [{group.order: '1'}]}
+- {name: g9, members: [{group.order: '-1000'}]}
+- {name: g10, members: [{group.order: '+5'}]}
+- {name: g11, members: [{group.order: '1001'}], refusal: 'explicit Ingress group order must be within [-1000:1000], Ingress: g11-0, order: 1001'}
+- {name: g12, members: [{group.order: first}], refusal: 'failed to load Ingress group order for ingress: g12-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/group.order: first: strconv.ParseInt: parsing "first": invalid syntax'}
+- {name: g13, members: [{ip-address-type: ipv4}]}
+- {name: g14, members: [{ip-address-type: IPv4}], refusal: 'unknown IPAddressType: IPv4'}
+- {name: g15, members: [{ip-address-type: ipv6}], refusal: 'unknown IPAddressType: ipv6'}
+- {name: g16, members: [{subnets: 'edge-a,edge-b'}]}
+- {name: g17, members: [{subnets: 'edge-b, edge-a'}]}
+- {name: g18, members: [{subnets: 'edge-a,edge-c'}]}
+- {name: g19, members: [{subnets: edge-a}], refusal: 'subnets count less than minimal required count: 1 < 2'}
+- {name: g20, members: [{subnets: ''}], refusal: unable to resolve at least one subnet}
+- {name: g21, members: [{security-groups: 'one,two'}]}
+- {name: g22, members: [{security-groups: 'one, two'}]}
+- {name: g23, members: [{security-groups: 'two,one'}]}
+- {name: g24, members: [{security-groups: one}]}
+- {name: g25, members: [{security-groups: ''}]}
+- {name: g26, members: [{customer-owned-ipv4-pool: ipv4pool-coip-1}]}
+- {name: g27, members: [{customer-owned-ipv4-pool: ipv4pool-coip-2}]}
+- {name: g28, members: [{customer-owned-ipv4-pool: ''}], refusal: 'cannot use empty value for customer-owned-ipv4-pool annotation, ingress: g28-0'}
+- {name: g29, members: [{ipam-ipv4-pool-id: ipam-pool-1}]}
+- {name: g30, members: [{ipam-ipv4-pool-id: ipam-pool-2}]}
+- {name: g31, members: [{ipam-ipv4-pool-id: ''}]}
+- {name: g32, members: [{minimum-load-balancer-capacity: CapacityUnits=100}]}
+- {name: g33, members: [{minimum-load-balancer-capacity: CapacityUnits = 100}]}
+- {name: g34, members: [{minimum-load-balancer-capacity: CapacityUnits=200}]}
+- {name: g35, members: [{minimum-load-balancer-capacity: CapacityUnits=many}], refusal: 'invalid value to set the capacity: many: strconv.ParseInt: parsing "many": invalid syntax'}
+- {name: g36, members: [{minimum-load-balancer-capacity: Units=1}], refusal: 'invalid key to set the capacity: Units, Expected key: CapacityUnits'}
+- {name: g37, members: [{shield-advanced-protection: 'true'}]}
+- {name: g38, members: [{shield-advanced-protection: 'True'}]}
+- {name: g39, members: [{shield-advanced-protection: '1'}]}
+- {name: g40, members: [{shield-advanced-protection: 'false'}]}
+- {name: g41, members: [{shield-advanced-protection: 'yes'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/shield-advanced-protection: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g42, members: [{manage-backend-security-group-rules: 'true'}]}
+- {name: g43, members: [{manage-backend-security-group-rules: 'True'}]}
+- {name: g44, members: [{manage-backend-security-group-rules: '1'}]}
+- {name: g45, members: [{manage-backend-security-group-rules: 'false'}]}
+- {name: g46, members: [{manage-backend-security-group-rules: 'yes'}]}
+- {name: g47, members: [{enable-frontend-nlb: 'true'}]}
+- {name: g48, members: [{enable-frontend-nlb: 'True'}]}
+- {name: g49, members: [{enable-frontend-nlb: '1'}]}
+- {name: g50, members: [{enable-frontend-nlb: 'false'}]}
+- {name: g51, members: [{enable-frontend-nlb: 'yes'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g52, members: [{multi-cluster-target-group: 'true'}]}
+- {name: g53, members: [{multi-cluster-target-group: 'True'}]}
+- {name: g54, members: [{multi-cluster-target-group: '1'}]}
+- {name: g55, members: [{multi-cluster-target-group: 'false'}]}
+- {name: g56, members: [{multi-cluster-target-group: 'yes'}], refusal: 'ingress: g56-0: failed to parse bool annotation, alb.ingress.kubernetes.io/multi-cluster-target-group: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g57, members: [{frontend-nlb-scheme: internal}]}
+- {name: g58, members: [{frontend-nlb-scheme: internet-facing}]}
+- {name: g59, members: [{frontend-nlb-scheme: public}]}
+- {name: g60, members: [{tags: a=1}]}
+- {name: g61, members: [{tags: 'a=1, b=2'}]}
+- {name: g62, members: [{tags: 'b=2,a=1'}]}
+- {name: g63, members: [{tags: a=2}]}
+- {name: g64, members: [{tags: 'a=1,'}]}
+- {name: g65, members: [{tags: 'a=1\,2'}]}
+- {name: g66, members: [{tags: a:1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: a:1'}
+- {name: g67, members: [{tags: 'a=1,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: a=1,2'}
+- {name: g68, members: [{tags: =1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: =1'}
+- {name: g69, members: [{load-balancer-attributes: a=1}]}
+- {name: g70, members: [{load-balancer-attributes: 'a=1, b=2'}]}
+- {name: g71, members: [{load-balancer-attributes: 'b=2,a=1'}]}
+- {name: g72, members: [{load-balancer-attributes: a=2}]}
+- {name: g73, members: [{load-balancer-attributes: 'a=1,'}]}
+- {name: g74, members: [{load-balancer-attributes: 'a=1\,2'}]}
+- {name: g75, members: [{load-balancer-attributes: a:1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: a:1'}
+- {name: g76, members: [{load-balancer-attributes: 'a=1,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: a=1,2'}
+- {name: g77, members: [{load-balancer-attributes: =1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: =1'}
+- {name: g78, members: [{target-group-attributes: a=1}]}
+- {name: g79, members: [{target-group-attributes: 'a=1, b=2'}]}
+- {name: g80, members: [{target-group-attributes: 'b=2,a=1'}]}
+- {name: g81, members: [{target-group-attributes: a=2}]}
+- {name: g82, members: [{target-group-attributes: 'a=1,'}]}
+- {name: g83, members: [{target-group-attributes: 'a=1\,2'}]}
+- {name: g84, members: [{target-group-attributes: a:1}], refusal: 'ingress: g84-0: failed to parse stringMap annotation, alb.ingress.kubernetes.io/target-group-attributes: a:1'}
+- {name: g85, members: [{target-group-attributes: 'a=1,2'}], refusal: 'ingress: g85-0: failed to parse stringMap annotation, alb.ingress.kubernetes.io/target-group-attributes: a=1,2'}
+- {name: g86, members: [{target-group-attributes: =1}], refusal: 'ingress: g86-0: failed to parse stringMap annotation, alb.ingress.kubernetes.io/target-group-attributes: =1'}
+- {name: g87, members: [{listener-attributes.HTTP-80: a=1}]}
+- {name: g88, members: [{listener-attributes.HTTP-80: 'a=1, b=2'}]}
+- {name: g89, members: [{listener-attributes.HTTP-80: 'b=2,a=1'}]}
+- {name: g90, members: [{listener-attributes.HTTP-80: a=2}]}
+- {name: g91, members: [{listener-attributes.HTTP-80: 'a=1,'}]}
+- {name: g92, members: [{listener-attributes.HTTP-80: 'a=1\,2'}]}
+- {name: g93, members: [{listener-attributes.HTTP-80: a:1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/listener-attributes.HTTP-80: a:1'}
+- {name: g94, members: [{listener-attributes.HTTP-80: 'a=1,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/listener-attributes.HTTP-80: a=1,2'}
+- {name: g95, members: [{listener-attributes.HTTP-80: =1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/listener-attributes.HTTP-80: =1'}
+- {name: g96, members: [{listener-attributes.HTTPS-443: a=1}]}
+- {name: g97, members: [{listener-attributes.HTTPS-443: 'a=1, b=2'}]}
+- {name: g98, members: [{listener-attributes.HTTPS-443: 'b=2,a=1'}]}
+- {name: g99, members: [{listener-attributes.HTTPS-443: a=2}]}
+- {name: g100, members: [{listener-attributes.HTTPS-443: 'a=1,'}]}
+- {name: g101, members: [{listener-attributes.HTTPS-443: 'a=1\,2'}]}
+- {name: g102, members: [{listener-attributes.HTTPS-443: a:1}]}
+- {name: g103, members: [{listener-attributes.HTTPS-443: 'a=1,2'}]}
+- {name: g104, members: [{listener-attributes.HTTPS-443: =1}]}
+- {name: g105, members: [{inbound-cidrs: 10.0.0.0/8}]}
+- {name: g106, members: [{inbound-cidrs: '10.0.0.0/8,10.0.0.0/8'}]}
+- {name: g107, members: [{inbound-cidrs: 10.0.0.1/8}]}
+- {name: g108, members: [{inbound-cidrs: ::/0}]}
+- {name: g109, members: [{inbound-cidrs: 10.0.0.1}], refusal: 'ingress: g109-0: invalid inbound-cidrs settings on Ingress: g109-0: invalid CIDR address: 10.0.0.1'}
+- {name: g110, members: [{inbound-cidrs: 10.0.0.0/33}], refusal: 'ingress: g110-0: invalid inbound-cidrs settings on Ingress: g110-0: invalid CIDR address: 10.0.0.0/33'}
+- {name: g111, members: [{inbound-cidrs: 10.0.0.0/8 10.1.0.0/16}], refusal: 'ingress: g111-0: invalid inbound-cidrs settings on Ingress: g111-0: invalid CIDR address: 10.0.0.0/8 10.1.0.0/16'}
+- {name: g112, members: [{security-group-prefix-lists: 'pl-1,pl-2'}]}
+- {name: g113, members: [{security-group-prefix-lists: 'pl-2,pl-1'}]}
+- {name: g114, members: [{security-group-prefix-lists: pl-1}]}
+- {name: g115, members: [{wafv2-acl-arn: none}]}
+- {name: g116, members: [{wafv2-acl-arn: arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/one/1}]}
+- {name: g117, members: [{wafv2-acl-arn: arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/two/2}]}
+- {name: g118, members: [{backend-protocol: HTTP}]}
+- {name: g119, members: [{backend-protocol: HTTPS}]}
+- {name: g120, members: [{backend-protocol: https}], refusal: 'ingress: g120-0: backend protocol must be within [HTTP, HTTPS]: https'}
+- {name: g121, members: [{backend-protocol: GRPC}], refusal: 'ingress: g121-0: backend protocol must be within [HTTP, HTTPS]: GRPC'}
+- {name: g122, members: [{backend-protocol-version: HTTP1}]}
+- {name: g123, members: [{backend-protocol-version: GRPC}]}
+- {name: g124, members: [{backend-protocol-version: HTTP3}], refusal: 'ingress: g124-0: backend protocol version must be within [HTTP1, HTTP2, GRPC]: HTTP3'}
+- {name: g125, members: [{healthcheck-protocol: HTTP}]}
+- {name: g126, members: [{healthcheck-protocol: HTTPS}]}
+- {name: g127, members: [{healthcheck-protocol: TCP}], refusal: 'ingress: g127-0: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g128, members: [{healthcheck-port: traffic-port}]}
+- {name: g129, members: [{healthcheck-port: '8080'}]}
+- {name: g130, members: [{healthcheck-port: http}]}
+- {name: g131, members: [{healthcheck-port: admin}], refusal: 'ingress: g131-0: cannot use named healthCheckPort for IP TargetType when service''s targetPort is a named port'}
+- {name: g132, members: [{healthcheck-port: metrics}], refusal: 'ingress: g132-0: failed to resolve healthCheckPort: unable to find port metrics on service web'}
+- {name: g133, members: [{healthcheck-interval-seconds: '10'}]}
+- {name: g134, members: [{healthcheck-interval-seconds: 10s}], refusal: 'ingress: g134-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-interval-seconds: 10s: strconv.ParseInt: parsing "10s": invalid syntax'}
+- {name: g135, members: [{healthcheck-interval-seconds: '5'}]}
+- {name: g136, members: [{healthcheck-interval-seconds: '301'}]}
+- {name: g137, members: [{healthcheck-interval-seconds: ' 10'}], refusal: 'ingress: g137-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-interval-seconds:  10: strconv.ParseInt: parsing " 10": invalid syntax'}
+- {name: g138, members: [{healthcheck-timeout-seconds: '2'}]}
+- {name: g139, members: [{healthcheck-timeout-seconds: '15'}]}
+- {name: g140, members: [{healthcheck-timeout-seconds: 2s}], refusal: 'ingress: g140-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-timeout-seconds: 2s: strconv.ParseInt: parsing "2s": invalid syntax'}
+- {name: g141, members: [{healthy-threshold-count: '3'}]}
+- {name: g142, members: [{healthy-threshold-count: '03'}]}
+- {name: g143, members: [{healthy-threshold-count: '4'}]}
+- {name: g144, members: [{healthy-threshold-count: '3.0'}], refusal: 'ingress: g144-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthy-threshold-count: 3.0: strconv.ParseInt: parsing "3.0": invalid syntax'}
+- {name: g145, members: [{healthy-threshold-count: three}], refusal: 'ingress: g145-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthy-threshold-count: three: strconv.ParseInt: parsing "three": invalid syntax'}
+- {name: g146, members: [{unhealthy-threshold-count: '3'}]}
+- {name: g147, members: [{unhealthy-threshold-count: '03'}]}
+- {name: g148, members: [{unhealthy-threshold-count: '4'}]}
+- {name: g149, members: [{unhealthy-threshold-count: '3.0'}], refusal: 'ingress: g149-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/unhealthy-threshold-count: 3.0: strconv.ParseInt: parsing "3.0": invalid syntax'}
+- {name: g150, members: [{unhealthy-threshold-count: three}], refusal: 'ingress: g150-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/unhealthy-threshold-count: three: strconv.ParseInt: parsing "three": invalid syntax'}
+- {name: g151, members: [{unhealthy-threshold-count: '1'}]}
+- {name: g152, members: [{success-codes: '200'}]}
+- {name: g153, members: [{success-codes: 200-399}]}
+- {name: g154, members: [{success-codes: '200,404'}]}
+- {name: g155, members: [{success-codes: 2xx}]}
+- {name: g156, members: [{auth-session-timeout: '3600'}]}
+- {name: g157, members: [{auth-session-timeout: 1h}], refusal: 'ingress: g157-0: failed to parse int64 annotation, alb.ingress.kubernetes.io/auth-session-timeout: 1h: strconv.ParseInt: parsing "1h": invalid syntax'}
+- {name: g158, members: [{$path: Prefix /a}]}
+- {name: g159, members: [{$path: Prefix /*}], refusal: 'ingress: g159-0: prefix path shouldn''t contain wildcards: /*'}
+- {name: g160, members: [{$path: Exact /a?}], refusal: 'ingress: g160-0: exact path shouldn''t contain wildcards: /a?'}
+- {name: g161, members: [{$path: ImplementationSpecific /*}]}
+- {name: g162, members: [{$defaultBackend: web:80}]}
+- {name: g163, members: [{$defaultBackend: web:82}], refusal: unable to find port 82 on service web}
+- {name: g164, members: [{$defaultBackend: bucket}], refusal: missing required "service" field}
+- {name: g165, members: [{$backend: web:http}]}
+- {name: g166, members: [{$backend: web:82}], refusal: 'ingress: g166-0: unable to find port 82 on service web'}
+- {name: g167, members: [{$backend: absent:80}]}
+- {name: g168, members: [{$backend: outside:80}], refusal: 'ingress: g168-0: unable to find port 80 on service outside'}
+- {name: g169, members: [{$backend: tuned:80}]}
+- {name: g170, members: [{$backend: mistuned:80}], refusal: 'ingress: g170-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthy-threshold-count: two: strconv.ParseInt: parsing "two": invalid syntax'}
+- {name: g171, members: [{$backend: mistagged:80}], refusal: 'ingress: g171-0: failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: team'}
+- {name: g172, members: [{$backend: bucket}], refusal: 'ingress: g172-0: missing required "service" field'}
+- {name: g173, members: [{security-groups: one, manage-backend-security-group-rules: 'true'}]}
+- {name: g174, members: [{security-groups: one, manage-backend-security-group-rules: 'True'}]}
+- {name: g175, members: [{security-groups: one, manage-backend-security-group-rules: '1'}]}
+- {name: g176, members: [{security-groups: one, manage-backend-security-group-rules: 'false'}]}
+- {name: g177, members: [{security-groups: one, manage-backend-security-group-rules: 'yes'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/manage-backend-security-group-rules: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g178, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-2016-08}]}
+- {name: g179, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-TLS13-1-2-2021-06}]}
+- {name: g180, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: HTTP2}]}
+- {name: g181, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: GRPC}]}
+- {name: g182, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: grpc}], refusal: 'ingress: g182-0: backend protocol version must be within [HTTP1, HTTP2, GRPC]: grpc'}
+- {name: g183, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80}]'}]}
+- {name: g184, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTPS":80}]'}]}
+- {name: g185, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":"80"}]'}], refusal: 'ingress: g185-0: failed to parse listen-ports configuration: `[{"HTTP":"80"}]`: json: cannot unmarshal string into Go value of type int32'}
+- {name: g186, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"TCP":80}]'}], refusal: 'ingress: g186-0: listen protocol must be within [HTTP, HTTPS]: TCP'}
+- {name: g187, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":0}]'}], refusal: 'ingress: g187-0: listen port must be within [1, 65535]: 0'}
+- {name: g188, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[]'}], refusal: 'ingress: g188-0: empty listen-ports configuration: `[]`'}
+- {name: g189, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '{"HTTP":80}'}], refusal: 'ingress: g189-0: failed to parse listen-ports configuration: `{"HTTP":80}`: json: cannot unmarshal object into Go value of type []map[string]int32'}
+- {name: g190, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '80'}], refusal: 'ingress: g190-0: failed to parse listen-ports configuration: `80`: json: cannot unmarshal number into Go value of type []map[string]int32'}
+- {name: g191, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"passthrough"}]'}]}
+- {name: g192, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"mode":"passthrough","port":443}]'}]}
+- {name: g193, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":8443,"mode":"off"}]'}]}
+- {name: g194, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"verify","trustStore":"arn:aws:elasticloadbalancing:eu-west-1:111122223333:truststore/a/1"}]'}]}
+- {name: g195, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"verify","trustStore":"arn:aws:elasticloadbalancing:eu-west-1:111122223333:truststore/a/1","ignoreClientCertificateExpiry":false}]'}]}
+- {name: g196, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"verify","trustStore":"arn:aws:elasticloadbalancing:eu-west-1:111122223333:truststore/a/1","advertiseTrustStoreCaNames":"yes"}]'}], refusal: 'ingress: g196-0: advertiseTrustStoreCaNames only supports the values "on" and "off" got value yes for port 443'}
+- {name: g197, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"verify"}]'}], refusal: 'ingress: g197-0: trustStore is required when mutualAuthentication mode is verify for port 443'}
+- {name: g198, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"off","trustStore":"arn:aws:elasticloadbalancing:eu-west-1:111122223333:truststore/a/1"}]'}], refusal: 'ingress: g198-0: Mutual Authentication mode off does not support trustStore for port 443'}
+- {name: g199, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"on"}]'}], refusal: 'ingress: g199-0: mutualAuthentication mode value must be among [off, passthrough, verify] for port 443 : on'}
+- {name: g200, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"mode":"off"}]'}], refusal: 'ingress: g200-0: listen port must be within [1, 65535]: 0'}
+- {name: g201, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[]'}], refusal: 'ingress: g201-0: empty mutualAuthentication configuration from ingress annotation: `[]`'}
+- {name: g202, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}]}
+- {name: g203, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"issuer":"a"}'}], refusal: 'ingress: g203-0: jwksEndpoint is a required field for jwt validation'}
+- {name: g204, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a","additionalClaims":[{"name":"a","format":"single-string","values":[]}]}'}], refusal: 'ingress: g204-0: values must not be empty for additional claims for jwt validation'}
+- {name: g205, members: [{enable-frontend-nlb: 'true', frontend-nlb-scheme: internal}]}
+- {name: g206, members: [{enable-frontend-nlb: 'true', frontend-nlb-scheme: internet-facing}]}
+- {name: g207, members: [{enable-frontend-nlb: 'true', frontend-nlb-scheme: public}], refusal: 'unknown scheme: public'}
+- {name: g208, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b'}]}
+- {name: g209, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-b, edge-a'}]}
+- {name: g210, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-c'}]}
+- {name: g211, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: edge-a}]}
+- {name: g212, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: ''}], refusal: unable to resolve at least one subnet}
+- {name: g213, members: [{enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'one,two'}]}
+- {name: g214, members: [{enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'one, two'}]}
+- {name: g215, members: [{enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'two,one'}]}
+- {name: g216, members: [{enable-frontend-nlb: 'true', frontend-nlb-security-groups: one}]}
+- {name: g217, members: [{enable-frontend-nlb: 'true', frontend-nlb-security-groups: ''}]}
+- {name: g218, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: a=1}]}
+- {name: g219, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: 'a=1, b=2'}]}
+- {name: g220, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: 'b=2,a=1'}]}
+- {name: g221, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: a=2}]}
+- {name: g222, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: 'a=1,'}]}
+- {name: g223, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: 'a=1\,2'}]}
+- {name: g224, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: a:1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-tags: a:1'}
+- {name: g225, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: 'a=1,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-tags: a=1,2'}
+- {name: g226, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: =1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-tags: =1'}
+- {name: g227, members: [{enable-frontend-nlb: 'true', frontend-nlb-attributes: a=1}]}
+- {name: g228, members: [{enable-frontend-nlb: 'true', frontend-nlb-attributes: a=2}]}
+- {name: g229, members: [{enable-frontend-nlb: 'true', frontend-nlb-attributes: dns_record.client_routing_policy=near}], refusal: 'invalid dns_record.client_routing_policy set in annotation aws-load-balancer-attributes: got ''near'' expected one of [''any_availability_zone'', ''partial_availability_zone_affinity'', ''availability_zone_affinity'']'}
+- {name: g230, members: [{enable-frontend-nlb: 'true', frontend-nlb-attributes: a}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-attributes: a'}
+- {name: g231, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=80}]}
+- {name: g232, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 8080=80}]}
+- {name: g233, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=81}]}
+- {name: g234, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: http=80}], refusal: 'failed to compute listenPort config for ingress: g234-0: invalid NLB listener port: http'}
+- {name: g235, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80:80}], refusal: 'failed to compute listenPort config for ingress: g235-0: failed to parse frontend-nlb-listener-port-mapping for ingress map[]: failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-listener-port-mapping: 80:80'}
+- {name: g236, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: traffic-port}]}
+- {name: g237, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: '80'}]}
+- {name: g238, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: http}], refusal: 'failed to compute listenPort config for ingress: g238-0: failed to resolve healthCheckPort'}
+- {name: g239, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTP}]}
+- {name: g240, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTPS}]}
+- {name: g241, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: TCP}], refusal: 'failed to compute listenPort config for ingress: g241-0: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g242, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /a}]}
+- {name: g243, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /b}]}
+- {name: g244, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '10'}]}
+- {name: g245, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '20'}]}
+- {name: g246, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: 10s}], refusal: 'failed to compute listenPort config for ingress: g246-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/frontend-nlb-healthcheck-interval-seconds: 10s: strconv.ParseInt: parsing "10s": invalid syntax'}
+- {name: g247, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '3'}]}
+- {name: g248, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '03'}]}
+- {name: g249, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '4'}]}
+- {name: g250, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '3.0'}], refusal: 'failed to compute listenPort config for ingress: g250-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/frontend-nlb-healthcheck-healthy-threshold-count: 3.0: strconv.ParseInt: parsing "3.0": invalid syntax'}
+- {name: g251, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: three}], refusal: 'failed to compute listenPort config for ingress: g251-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/frontend-nlb-healthcheck-healthy-threshold-count: three: strconv.ParseInt: parsing "three": invalid syntax'}
+- {name: g252, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: '200'}]}
+- {name: g253, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: 200-399}]}
+- {name: g254, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing}]}
+- {name: g255, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-eip-allocations: 'eip-1,eip-2'}], refusal: EIP allocations can only be set for internet facing load balancers}
+- {name: g256, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-eip-allocations: 'eip-2,eip-1'}], refusal: EIP allocations can only be set for internet facing load balancers}
+- {name: g257, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-eip-allocations: eip-1}], refusal: EIP allocations can only be set for internet facing load balancers}
+- {name: g258, members: [{enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]'}]}
+- {name: g259, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]'}]}
+- {name: g260, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-redirect: '443'}]}
+- {name: g261, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-redirect: '0443'}]}
+- {name: g262, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-redirect: '80'}], refusal: 'listener does not exist for SSLRedirect port: 80'}
+- {name: g263, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-redirect: 'true'}], refusal: 'ingress: g263-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/ssl-redirect: true: strconv.ParseInt: parsing "true": invalid syntax'}
+- {name: g264, members: [{waf-acl-id: one}]}
+- {name: g265, members: [{waf-acl-id: two}]}
+- {name: g266, members: [{waf-acl-id: ''}]}
+- {name: g267, members: [{web-acl-id: one}]}
+- {name: g268, members: [{web-acl-id: two}]}
+- {name: g269, members: [{$class: guarded}]}
+- {name: g270, members: [{wafv2-acl-name: one}]}
+- {name: g271, members: [{wafv2-acl-name: two}]}
+- {name: g272, members: [{wafv2-acl-name: ''}]}
+- {name: g273, members: [{$class: public}]}
+- {name: g274, members: [{tags: team=a}]}
+- {name: g275, members: [{tags: team=b}]}
+- {name: g276, members: [{tags: team}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: team'}
+- {name: g277, members: [{$class: placed}]}
+- {name: g278, members: [{$class: tagged}]}
+- {name: g279, members: [{$class: legacy}]}
+- {name: g280, members: [{$class: tuned}]}
+- {name: g281, members: [{group.order: '-1'}]}
+- {name: g282, members: [{minimum-load-balancer-capacity: many}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/minimum-load-balancer-capacity: many'}
+- {name: g283, members: [{target-type: instance}], refusal: 'ingress: g283-0: TargetGroup port is empty. When using Instance targets, your service be must of type ''NodePort'' or ''LoadBalancer'''}
+- {name: g284, members: [{$backend: nodes:80}]}
+- {name: g285, members: [{target-type: IP}], refusal: 'ingress: g285-0: unknown targetType: IP'}
+- {name: g286, members: [{target-node-labels: a=1}]}
+- {name: g287, members: [{target-node-labels: a}]}
+- {name: g288, members: [{$backend: nodes:80, target-type: instance}]}
+- {name: g289, members: [{$backend: nodes:80, target-control-port.nodes.80: '3000'}]}
+- {name: g290, members: [{$backend: nodes:80, target-control-port.nodes.80: x}], refusal: 'ingress: g290-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/target-control-port.nodes.80: x: strconv.ParseInt: parsing "x": invalid syntax'}
+- {name: g291, members: [{$path: ImplementationSpecific /a, use-regex-path-match: 'true'}]}
+- {name: g292, members: [{$path: ImplementationSpecific /a, use-regex-path-match: 'True'}]}
+- {name: g293, members: [{$path: ImplementationSpecific /a, use-regex-path-match: '1'}]}
+- {name: g294, members: [{$path: ImplementationSpecific /a, use-regex-path-match: 'false'}]}
+- {name: g295, members: [{$path: ImplementationSpecific /a, use-regex-path-match: 'yes'}], refusal: 'ingress: g295-0: failed to parse bool annotation, alb.ingress.kubernetes.io/use-regex-path-match: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g296, members: [{$path: ImplementationSpecific /a, conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}], refusal: 'ingress: g296-0: path condition must specify exactly one of Values and RegexValues, got both Values [/a] and RegexValues [^/a]'}
+- {name: g297, members: [{$path: ImplementationSpecific /a, conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"values":["/a"]}}]'}]}
+- {name: g298, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: cognito}], refusal: 'ingress: g298-0: missing IDPConfigCognito'}
+- {name: g299, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: none}]}
+- {name: g300, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: Cognito}], refusal: 'ingress: g300-0: unknown authType: Cognito'}
+- {name: g301, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-idp-cognito: '{"userPoolARN":"a","userPoolClientID":"b","userPoolDomain":"c"}'}]}
+- {name: g302, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-idp-cognito: '{"userPoolClientID":1}'}], refusal: 'ingress: g302-0: failed to parse json annotation, alb.ingress.kubernetes.io/auth-idp-cognito: {"userPoolClientID":1}: json: cannot unmarshal number into Go struct field AuthIDPConfigCognito.userPoolClientID of type string'}
+- {name: g303, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-idp-cognito: '{a}'}], refusal: 'ingress: g303-0: failed to parse json annotation, alb.ingress.kubernetes.io/auth-idp-cognito: {a}: invalid character ''a'' looking for beginning of object key string'}
+- {name: g304, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u","secretName":"login"}'}]}
+- {name: g305, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u","secretName":"half-login"}'}], refusal: 'ingress: g305-0: missing clientSecret, secret: half-login'}
+- {name: g306, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u"}'}], refusal: 'ingress: g306-0: resource name may not be empty'}
+- {name: g307, members: [{$backend: act:use-annotation, actions.act: '{"type":"fixed-response","fixedResponseConfig":{"statusCode":"503"}}'}]}
+- {name: g308, members: [{$backend: act:use-annotation, actions.act: '{"type":"fixed-response","fixedResponseConfig":{"statusCode":503}}'}], refusal: 'ingress: g308-0: failed to parse json annotation, alb.ingress.kubernetes.io/actions.act: {"type":"fixed-response","fixedResponseConfig":{"statusCode":503}}: json: cannot unmarshal number into Go struct field FixedResponseActionConfig.fixedResponseConfig.statusCode of type string'}
+- {name: g309, members: [{$backend: act:use-annotation, actions.act: '{"type":"fixed-response"}'}], refusal: 'ingress: g309-0: missing FixedResponseConfig'}
+- {name: g310, members: [{$backend: act:use-annotation, actions.act: '{"Type":"redirect","RedirectConfig":{"Protocol":"HTTPS","Port":"443","StatusCode":"HTTP_301"}}'}]}
+- {name: g311, members: [{$backend: act:use-annotation, actions.act: '{"type":"redirect","redirectConfig":{"port":443,"statusCode":"HTTP_301"}}'}], refusal: 'ingress: g311-0: failed to parse json annotation, alb.ingress.kubernetes.io/actions.act: {"type":"redirect","redirectConfig":{"port":443,"statusCode":"HTTP_301"}}: json: cannot unmarshal number into Go struct field RedirectActionConfig.redirectConfig.port of type string'}
+- {name: g312, members: [{$backend: act:use-annotation, actions.act: '{"type":"redirect","redirectConfig":{"host":"example.org"}}'}], refusal: 'ingress: g312-0: invalid RedirectConfig: statusCode is required'}
+- {name: g313, members: [{$backend: act:use-annotation, actions.act: '{"type":"rewrite"}'}], refusal: 'ingress: g313-0: unknown action type: rewrite'}
+- {name: g314, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward"}'}], refusal: 'ingress: g314-0: missing ForwardConfig or TargetGroupARN/TargetGroupName'}
+- {name: g315, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","targetGroupArn":"arn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/a/1"}'}]}
+- {name: g316, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":80}]},"targetGroupARN":"arn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/a/1"}'}], refusal: 'ingress: g316-0: either ForwardConfig or TargetGroupARN/TargetGroupName can be specified'}
+- {name: g317, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":80}]}}'}]}
+- {name: g318, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":"80"}]}}'}]}
+- {name: g319, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":82}]}}'}], refusal: 'ingress: g319-0: unable to find port 82 on service web'}
+- {name: g320, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web"}]}}'}], refusal: 'ingress: g320-0: invalid ForwardConfig: invalid TargetGroupTuple: missing servicePort'}
+- {name: g321, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"weight":1}]}}'}], refusal: 'ingress: g321-0: invalid ForwardConfig: invalid TargetGroupTuple: missing serviceName or targetGroupARN/targetGroupName'}
+- {name: g322, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":80},{"serviceName":"nodes","servicePort":"http"}]}}'}], refusal: 'ingress: g322-0: invalid ForwardConfig: weight must be set when route to multiple target groups'}
+- {name: g323, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":80,"weight":9},{"serviceName":"nodes","servicePort":80,"weight":1}]}}'}]}
+- {name: g324, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":80,"weight":9},{"serviceName":"mistuned","servicePort":80,"weight":1}]}}'}], refusal: 'ingress: g324-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthy-threshold-count: two: strconv.ParseInt: parsing "two": invalid syntax'}
+- {name: g325, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":80,"weight":9},{"serviceName":"absent","servicePort":80,"weight":1}]}}'}], refusal: 'ingress: g325-0: Service "absent" not found'}
+- {name: g326, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":80,"weight":"9"}]}}'}], refusal: 'ingress: g326-0: failed to parse json annotation, alb.ingress.kubernetes.io/actions.act: {"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":80,"weight":"9"}]}}: json: cannot unmarshal string into Go struct field TargetGroupTuple.forwardConfig.targetGroups.weight of type int32'}
+- {name: g327, members: [{$backend: act:use-annotation, actions.act: '{'}], refusal: 'ingress: g327-0: failed to parse json annotation, alb.ingress.kubernetes.io/actions.act: {: unexpected end of JSON input'}
+- {name: g328, members: [{conditions.web: '[{"field":"host-header","hostHeaderConfig":{"values":["example.org"]}}]'}]}
+- {name: g329, members: [{conditions.web: '[{"field":"host-header","hostHeaderConfig":{"regexValues":["^a"]}}]'}], refusal: 'ingress: g329-0: host condition must specify exactly one of Values and RegexValues, got both Values [host0.example.com] and RegexValues [^a]'}
+- {name: g330, members: [{conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}], refusal: 'ingress: g330-0: path condition must specify exactly one of Values and RegexValues, got both Values [/*] and RegexValues [^/a]'}
+- {name: g331, members: [{conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"values":["/a"]}}]'}]}
+- {name: g332, members: [{conditions.web: '[{"field":"http-header","HTTPHeaderConfig":{"HTTPHeaderName":"a","Values":["b"]}}]'}]}
+- {name: g333, members: [{conditions.web: '[{"field":"http-header","httpHeaderConfig":{"httpHeaderName":"a","values":["b"],"regexValues":["c"]}}]'}], refusal: 'ingress: g333-0: invalid httpHeaderConfig: precisely one of values and regexValues can be specified'}
+- {name: g334, members: [{conditions.web: '[{"field":"http-request-method","httpRequestMethodConfig":{"values":[]}}]'}], refusal: 'ingress: g334-0: invalid httpRequestMethodConfig: values cannot be empty'}
+- {name: g335, members: [{conditions.web: '[{"field":"http-request-method","httpRequestMethodConfig":{"values":"GET"}}]'}], refusal: 'ingress: g335-0: failed to parse json annotation, alb.ingress.kubernetes.io/conditions.web: [{"field":"http-request-method","httpRequestMethodConfig":{"values":"GET"}}]: json: cannot unmarshal string into Go struct field HTTPRequestMethodConditionConfig.httpRequestMethodConfig.values of type []string'}
+- {name: g336, members: [{conditions.web: '[{"field":"query-string","queryStringConfig":{"values":[{"key":"a","value":"b"}]}}]'}]}
+- {name: g337, members: [{conditions.web: '[{"field":"query-string","queryStringConfig":{"values":[{"key":"a"}]}}]'}], refusal: 'ingress: g337-0: invalid queryStringConfig: value cannot be empty'}
+- {name: g338, members: [{conditions.web: '[{"field":"source-ip","sourceIPConfig":{"values":["10.0.0.0/8"]}}]'}]}
+- {name: g339, members: [{conditions.web: '[{"field":"source-ip"}]'}], refusal: 'ingress: g339-0: missing sourceIPConfig'}
+- {name: g340, members: [{conditions.web: '{"field":"source-ip"}'}], refusal: 'ingress: g340-0: failed to parse json annotation, alb.ingress.kubernetes.io/conditions.web: {"field":"source-ip"}: json: cannot unmarshal object into Go value of type []ingress.RuleCondition'}
+- {name: g341, members: [{transforms.web: '[{"type":"url-rewrite","urlRewriteConfig":{"rewrites":[{"regex":"^/a","replace":"/"}]}}]'}]}
+- {name: g342, members: [{transforms.web: '[{"type":"host-header-rewrite","hostHeaderRewriteConfig":{"rewrites":[]}}]'}], refusal: 'ingress: g342-0: hostHeaderRewriteConfig.rewrites cannot be empty'}
+- {name: g343, members: [{transforms.web: '[{"type":"rewrite"}]'}], refusal: 'ingress: g343-0: unknown transform type: rewrite'}
+- {name: g344, members: [{}, {scheme: public}, {}], refusal: 'unknown scheme: public'}
+- {name: g345, members: [{scheme: internet-facing}, {scheme: internet-facing}, {scheme: internet-facing}]}
+- {name: g346, members: [{scheme: internal}, {scheme: internal}, {scheme: public}], refusal: 'conflicting scheme: map[internal:{} public:{}]'}
+- {name: g347, members: [{}, {scheme: internal}, {scheme: internet-facing}], refusal: 'conflicting scheme: map[internal:{} internet-facing:{}]'}
+- {name: g348, members: [{scheme: internal}, {scheme: internet-facing}, {scheme: internal}], refusal: 'conflicting scheme: map[internal:{} internet-facing:{}]'}
+- {name: g349, members: [{}, {load-balancer-name: shop}]}
+- {name: g350, members: [{load-balancer-name: shop-2}, {load-balancer-name: internal-shop}, {load-balancer-name: internal-shop}], refusal: 'conflicting load balancer name: map[internal-shop:{} shop-2:{}]'}
+- {name: g351, members: [{load-balancer-name: internal-shop}, {load-balancer-name: internal-shop}]}
+- {name: g352, members: [{load-balancer-name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}, {}, {load-balancer-name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}], refusal: 'conflicting load balancer name: map[aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa:{} aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa:{}]'}
+- {name: g353, members: [{load-balancer-name: shop}, {load-balancer-name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}, {load-balancer-name: shop}], refusal: 'conflicting load balancer name: map[aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa:{} shop:{}]'}
+- {name: g354, members: [{group.order: '1001'}, {group.order: first}], refusal: 'explicit Ingress group order must be within [-1000:1000], Ingress: g354-0, order: 1001'}
+- {name: g355, members: [{group.order: '+5'}, {}]}
+- {name: g356, members: [{group.order: '+5'}, {group.order: '1'}]}
+- {name: g357, members: [{group.order: '+5'}, {group.order: '1001'}, {}], refusal: 'explicit Ingress group order must be within [-1000:1000], Ingress: g357-1, order: 1001'}
+- {name: g358, members: [{group.order: '+5'}, {group.order: '+5'}, {group.order: '1'}]}
+- {name: g359, members: [{ip-address-type: ipv6}, {ip-address-type: ipv4}], refusal: 'conflicting IPAddressType: [ipv4 ipv6]'}
+- {name: g360, members: [{ip-address-type: ipv6}, {ip-address-type: IPv4}], refusal: 'conflicting IPAddressType: [IPv4 ipv6]'}
+- {name: g361, members: [{ip-address-type: ipv6}, {}], refusal: 'unknown IPAddressType: ipv6'}
+- {name: g362, members: [{ip-address-type: ipv6}, {ip-address-type: ipv4}, {ip-address-type: ipv6}], refusal: 'conflicting IPAddressType: [ipv4 ipv6]'}
+- {name: g363, members: [{}, {subnets: edge-a}], refusal: 'subnets count less than minimal required count: 1 < 2'}
+- {name: g364, members: [{}, {subnets: 'edge-a,edge-b'}, {subnets: 'edge-a,edge-c'}], refusal: 'conflicting subnets: [edge-a edge-b] | [edge-a edge-c]'}
+- {name: g365, members: [{subnets: 'edge-a,edge-c'}, {subnets: 'edge-b, edge-a'}], refusal: 'conflicting subnets: [edge-a edge-c] | [edge-b edge-a]'}
+- {name: g366, members: [{subnets: 'edge-a,edge-c'}, {}, {subnets: 'edge-a,edge-c'}]}
+- {name: g367, members: [{}, {subnets: 'edge-a,edge-c'}]}
+- {name: g368, members: [{}, {security-groups: 'one, two'}, {security-groups: 'one,two'}]}
+- {name: g369, members: [{security-groups: 'two,one'}, {security-groups: 'one,two'}, {security-groups: ''}], refusal: 'conflicting securityGroups: [two one] | [one two]'}
+- {name: g370, members: [{security-groups: 'one, two'}, {security-groups: 'one,two'}, {security-groups: 'one, two'}]}
+- {name: g371, members: [{}, {security-groups: 'one,two'}, {security-groups: one}], refusal: 'conflicting securityGroups: [one two] | [one]'}
+- {name: g372, members: [{}, {security-groups: 'two,one'}]}
+- {name: g373, members: [{customer-owned-ipv4-pool: ipv4pool-coip-2}, {customer-owned-ipv4-pool: ipv4pool-coip-1}, {customer-owned-ipv4-pool: ipv4pool-coip-1}], refusal: 'conflicting CustomerOwnedIPv4Pool: [ipv4pool-coip-1 ipv4pool-coip-2]'}
+- {name: g374, members: [{customer-owned-ipv4-pool: ''}, {customer-owned-ipv4-pool: ipv4pool-coip-1}], refusal: 'cannot use empty value for customer-owned-ipv4-pool annotation, ingress: g374-0'}
+- {name: g375, members: [{customer-owned-ipv4-pool: ipv4pool-coip-2}, {customer-owned-ipv4-pool: ''}, {customer-owned-ipv4-pool: ''}], refusal: 'cannot use empty value for customer-owned-ipv4-pool annotation, ingress: g375-1'}
+- {name: g376, members: [{customer-owned-ipv4-pool: ''}, {customer-owned-ipv4-pool: ''}, {customer-owned-ipv4-pool: ipv4pool-coip-1}], refusal: 'cannot use empty value for customer-owned-ipv4-pool annotation, ingress: g376-0'}
+- {name: g377, members: [{customer-owned-ipv4-pool: ipv4pool-coip-1}, {customer-owned-ipv4-pool: ''}], refusal: 'cannot use empty value for customer-owned-ipv4-pool annotation, ingress: g377-1'}
+- {name: g378, members: [{ipam-ipv4-pool-id: ipam-pool-1}, {ipam-ipv4-pool-id: ipam-pool-1}]}
+- {name: g379, members: [{ipam-ipv4-pool-id: ''}, {}]}
+- {name: g380, members: [{ipam-ipv4-pool-id: ''}, {ipam-ipv4-pool-id: ipam-pool-1}]}
+- {name: g381, members: [{ipam-ipv4-pool-id: ipam-pool-1}, {ipam-ipv4-pool-id: ''}, {}]}
+- {name: g382, members: [{ipam-ipv4-pool-id: ipam-pool-2}, {ipam-ipv4-pool-id: ipam-pool-1}, {}], refusal: 'conflicting ipv4 ipam pools ipam-pool-2: ipam-pool-1'}
+- {name: g383, members: [{minimum-load-balancer-capacity: CapacityUnits=200}, {}]}
+- {name: g384, members: [{minimum-load-balancer-capacity: CapacityUnits=200}, {minimum-load-balancer-capacity: CapacityUnits=100}, {minimum-load-balancer-capacity: CapacityUnits=many}], refusal: 'conflicting capacity reservation CapacityUnits: 200 | 100'}
+- {name: g385, members: [{minimum-load-balancer-capacity: CapacityUnits=200}, {}, {minimum-load-balancer-capacity: CapacityUnits=100}], refusal: 'conflicting capacity reservation CapacityUnits: 200 | 100'}
+- {name: g386, members: [{minimum-load-balancer-capacity: CapacityUnits=100}, {minimum-load-balancer-capacity: Units=1}, {}], refusal: 'invalid key to set the capacity: Units, Expected key: CapacityUnits'}
+- {name: g387, members: [{shield-advanced-protection: 'true'}, {}, {shield-advanced-protection: 'true'}]}
+- {name: g388, members: [{}, {shield-advanced-protection: 'yes'}, {}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/shield-advanced-protection: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g389, members: [{shield-advanced-protection: '1'}, {shield-advanced-protection: '1'}, {shield-advanced-protection: '1'}]}
+- {name: g390, members: [{shield-advanced-protection: 'true'}, {shield-advanced-protection: '1'}, {shield-advanced-protection: 'true'}]}
+- {name: g391, members: [{shield-advanced-protection: 'yes'}, {shield-advanced-protection: 'True'}, {shield-advanced-protection: 'true'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/shield-advanced-protection: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g392, members: [{manage-backend-security-group-rules: 'True'}, {manage-backend-security-group-rules: 'True'}, {manage-backend-security-group-rules: 'true'}]}
+- {name: g393, members: [{manage-backend-security-group-rules: 'yes'}, {}]}
+- {name: g394, members: [{manage-backend-security-group-rules: 'false'}, {manage-backend-security-group-rules: '1'}, {manage-backend-security-group-rules: 'true'}]}
+- {name: g395, members: [{}, {}, {manage-backend-security-group-rules: 'yes'}]}
+- {name: g396, members: [{manage-backend-security-group-rules: '1'}, {manage-backend-security-group-rules: 'true'}, {manage-backend-security-group-rules: 'false'}]}
+- {name: g397, members: [{enable-frontend-nlb: '1'}, {enable-frontend-nlb: '1'}, {enable-frontend-nlb: 'True'}]}
+- {name: g398, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: '1'}]}
+- {name: g399, members: [{}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: '1'}]}
+- {name: g400, members: [{}, {enable-frontend-nlb: 'True'}, {enable-frontend-nlb: 'True'}]}
+- {name: g401, members: [{}, {enable-frontend-nlb: 'True'}]}
+- {name: g402, members: [{multi-cluster-target-group: 'True'}, {multi-cluster-target-group: '1'}, {multi-cluster-target-group: 'true'}]}
+- {name: g403, members: [{multi-cluster-target-group: 'false'}, {multi-cluster-target-group: 'true'}, {multi-cluster-target-group: 'yes'}], refusal: 'ingress: g403-2: failed to parse bool annotation, alb.ingress.kubernetes.io/multi-cluster-target-group: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g404, members: [{}, {multi-cluster-target-group: 'true'}, {multi-cluster-target-group: '1'}]}
+- {name: g405, members: [{multi-cluster-target-group: 'true'}, {multi-cluster-target-group: '1'}, {multi-cluster-target-group: 'true'}]}
+- {name: g406, members: [{multi-cluster-target-group: 'yes'}, {}], refusal: 'ingress: g406-0: failed to parse bool annotation, alb.ingress.kubernetes.io/multi-cluster-target-group: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g407, members: [{frontend-nlb-scheme: internal}, {frontend-nlb-scheme: internet-facing}]}
+- {name: g408, members: [{frontend-nlb-scheme: public}, {frontend-nlb-scheme: internal}, {frontend-nlb-scheme: public}]}
+- {name: g409, members: [{}, {frontend-nlb-scheme: internet-facing}]}
+- {name: g410, members: [{frontend-nlb-scheme: internet-facing}, {}, {frontend-nlb-scheme: internet-facing}]}
+- {name: g411, members: [{frontend-nlb-scheme: internet-facing}, {}]}
+- {name: g412, members: [{tags: a=2}, {tags: 'a=1\,2'}], refusal: 'conflicting tag a: 2 | 1,2'}
+- {name: g413, members: [{}, {}]}
+- {name: g414, members: [{}, {tags: 'b=2,a=1'}]}
+- {name: g415, members: [{tags: 'b=2,a=1'}, {tags: a=1}, {tags: 'a=1,'}], refusal: 'conflicting tag a: 1 | 1,'}
+- {name: g416, members: [{}, {load-balancer-attributes: 'a=1\,2'}, {load-balancer-attributes: 'a=1\,2'}]}
+- {name: g417, members: [{}, {load-balancer-attributes: a=2}]}
+- {name: g418, members: [{load-balancer-attributes: 'a=1,2'}, {load-balancer-attributes: 'a=1, b=2'}, {load-balancer-attributes: 'a=1, b=2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: a=1,2'}
+- {name: g419, members: [{load-balancer-attributes: 'b=2,a=1'}, {load-balancer-attributes: 'a=1,2'}, {load-balancer-attributes: 'b=2,a=1'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: a=1,2'}
+- {name: g420, members: [{load-balancer-attributes: 'a=1\,2'}, {load-balancer-attributes: 'a=1,'}, {}], refusal: 'conflicting load balancer attributes a: 1,2 | 1,'}
+- {name: g421, members: [{target-group-attributes: a=2}, {target-group-attributes: 'b=2,a=1'}, {}]}
+- {name: g422, members: [{target-group-attributes: a=1}, {target-group-attributes: a=1}, {target-group-attributes: a:1}], refusal: 'ingress: g422-2: failed to parse stringMap annotation, alb.ingress.kubernetes.io/target-group-attributes: a:1'}
+- {name: g423, members: [{target-group-attributes: 'a=1, b=2'}, {target-group-attributes: 'a=1, b=2'}, {target-group-attributes: 'a=1, b=2'}]}
+- {name: g424, members: [{target-group-attributes: 'a=1, b=2'}, {}, {}]}
+- {name: g425, members: [{}, {target-group-attributes: 'a=1, b=2'}, {target-group-attributes: a=2}]}
+- {name: g426, members: [{listener-attributes.HTTP-80: a=1}, {listener-attributes.HTTP-80: 'a=1,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/listener-attributes.HTTP-80: a=1,2'}
+- {name: g427, members: [{listener-attributes.HTTP-80: 'a=1, b=2'}, {listener-attributes.HTTP-80: a=1}, {listener-attributes.HTTP-80: =1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/listener-attributes.HTTP-80: =1'}
+- {name: g428, members: [{listener-attributes.HTTP-80: a=1}, {}]}
+- {name: g429, members: [{listener-attributes.HTTP-80: 'b=2,a=1'}, {listener-attributes.HTTP-80: 'a=1, b=2'}, {listener-attributes.HTTP-80: 'b=2,a=1'}]}
+- {name: g430, members: [{}, {listener-attributes.HTTP-80: a:1}, {listener-attributes.HTTP-80: a=1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/listener-attributes.HTTP-80: a:1'}
+- {name: g431, members: [{}, {listener-attributes.HTTPS-443: 'a=1, b=2'}]}
+- {name: g432, members: [{listener-attributes.HTTPS-443: a=1}, {listener-attributes.HTTPS-443: 'b=2,a=1'}]}
+- {name: g433, members: [{listener-attributes.HTTPS-443: a:1}, {listener-attributes.HTTPS-443: 'a=1, b=2'}]}
+- {name: g434, members: [{}, {listener-attributes.HTTPS-443: 'a=1\,2'}, {listener-attributes.HTTPS-443: 'b=2,a=1'}]}
+- {name: g435, members: [{listener-attributes.HTTPS-443: a=2}, {listener-attributes.HTTPS-443: a=1}, {listener-attributes.HTTPS-443: a=2}]}
+- {name: g436, members: [{}, {inbound-cidrs: 10.0.0.0/8}]}
+- {name: g437, members: [{inbound-cidrs: 10.0.0.1/8}, {}]}
+- {name: g438, members: [{inbound-cidrs: 10.0.0.1}, {inbound-cidrs: 10.0.0.0/8}], refusal: 'ingress: g438-0: invalid inbound-cidrs settings on Ingress: g438-0: invalid CIDR address: 10.0.0.1'}
+- {name: g439, members: [{}, {inbound-cidrs: '10.0.0.0/8,10.0.0.0/8'}, {inbound-cidrs: '10.0.0.0/8,10.0.0.0/8'}]}
+- {name: g440, members: [{inbound-cidrs: ::/0}, {}]}
+- {name: g441, members: [{security-group-prefix-lists: 'pl-2,pl-1'}, {security-group-prefix-lists: 'pl-1,pl-2'}]}
+- {name: g442, members: [{}, {security-group-prefix-lists: pl-1}, {security-group-prefix-lists: 'pl-1,pl-2'}], refusal: 'failed to merge listenPort config for port: 80: conflicting inbound-prefix-lists, g442-1: [pl-1] | g442-2: [pl-1 pl-2]'}
+- {name: g443, members: [{security-group-prefix-lists: pl-1}, {security-group-prefix-lists: pl-1}]}
+- {name: g444, members: [{security-group-prefix-lists: 'pl-2,pl-1'}, {security-group-prefix-lists: 'pl-2,pl-1'}, {security-group-prefix-lists: 'pl-2,pl-1'}]}
+- {name: g445, members: [{security-group-prefix-lists: 'pl-2,pl-1'}, {security-group-prefix-lists: pl-1}], refusal: 'failed to merge listenPort config for port: 80: conflicting inbound-prefix-lists, g445-0: [pl-1 pl-2] | g445-1: [pl-1]'}
+- {name: g446, members: [{wafv2-acl-arn: none}, {wafv2-acl-arn: arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/two/2}, {wafv2-acl-arn: arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/two/2}], refusal: 'conflicting WAFv2 WebACL ARNs: [arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/two/2 none]'}
+- {name: g447, members: [{wafv2-acl-arn: arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/one/1}, {wafv2-acl-arn: arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/one/1}, {wafv2-acl-arn: none}], refusal: 'conflicting WAFv2 WebACL ARNs: [arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/one/1 none]'}
+- {name: g448, members: [{wafv2-acl-arn: none}, {}, {}]}
+- {name: g449, members: [{wafv2-acl-arn: arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/one/1}, {wafv2-acl-arn: arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/two/2}], refusal: 'conflicting WAFv2 WebACL ARNs: [arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/one/1 arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/two/2]'}
+- {name: g450, members: [{}, {backend-protocol: HTTPS}, {}]}
+- {name: g451, members: [{backend-protocol: HTTPS}, {}]}
+- {name: g452, members: [{backend-protocol: HTTPS}, {backend-protocol: HTTPS}, {backend-protocol: GRPC}], refusal: 'ingress: g452-2: backend protocol must be within [HTTP, HTTPS]: GRPC'}
+- {name: g453, members: [{backend-protocol: HTTPS}, {backend-protocol: HTTPS}, {}]}
+- {name: g454, members: [{backend-protocol: GRPC}, {}], refusal: 'ingress: g454-0: backend protocol must be within [HTTP, HTTPS]: GRPC'}
+- {name: g455, members: [{backend-protocol-version: GRPC}, {backend-protocol-version: GRPC}]}
+- {name: g456, members: [{}, {backend-protocol-version: HTTP3}, {}], refusal: 'ingress: g456-1: backend protocol version must be within [HTTP1, HTTP2, GRPC]: HTTP3'}
+- {name: g457, members: [{}, {}, {}]}
+- {name: g458, members: [{}, {backend-protocol-version: HTTP1}, {}]}
+- {name: g459, members: [{backend-protocol-version: GRPC}, {backend-protocol-version: GRPC}, {backend-protocol-version: HTTP1}]}
+- {name: g460, members: [{}, {healthcheck-protocol: HTTP}]}
+- {name: g461, members: [{healthcheck-protocol: HTTP}, {healthcheck-protocol: HTTP}]}
+- {name: g462, members: [{}, {}, {healthcheck-protocol: TCP}], refusal: 'ingress: g462-2: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g463, members: [{healthcheck-protocol: TCP}, {healthcheck-protocol: HTTP}, {}], refusal: 'ingress: g463-0: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g464, members: [{}, {healthcheck-protocol: HTTPS}, {healthcheck-protocol: TCP}], refusal: 'ingress: g464-2: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g465, members: [{}, {healthcheck-port: '8080'}, {healthcheck-port: '8080'}]}
+- {name: g466, members: [{healthcheck-port: '8080'}, {healthcheck-port: admin}], refusal: 'ingress: g466-1: cannot use named healthCheckPort for IP TargetType when service''s targetPort is a named port'}
+- {name: g467, members: [{healthcheck-port: '8080'}, {healthcheck-port: '8080'}, {healthcheck-port: traffic-port}]}
+- {name: g468, members: [{}, {healthcheck-port: metrics}, {healthcheck-port: '8080'}], refusal: 'ingress: g468-1: failed to resolve healthCheckPort: unable to find port metrics on service web'}
+- {name: g469, members: [{healthcheck-interval-seconds: ' 10'}, {healthcheck-interval-seconds: '5'}, {healthcheck-interval-seconds: ' 10'}], refusal: 'ingress: g469-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-interval-seconds:  10: strconv.ParseInt: parsing " 10": invalid syntax'}
+- {name: g470, members: [{healthcheck-interval-seconds: ' 10'}, {}, {healthcheck-interval-seconds: '301'}], refusal: 'ingress: g470-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-interval-seconds:  10: strconv.ParseInt: parsing " 10": invalid syntax'}
+- {name: g471, members: [{healthcheck-interval-seconds: '301'}, {healthcheck-interval-seconds: '10'}, {healthcheck-interval-seconds: '10'}]}
+- {name: g472, members: [{healthcheck-interval-seconds: 10s}, {healthcheck-interval-seconds: 10s}, {healthcheck-interval-seconds: '10'}], refusal: 'ingress: g472-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-interval-seconds: 10s: strconv.ParseInt: parsing "10s": invalid syntax'}
+- {name: g473, members: [{healthcheck-timeout-seconds: 2s}, {healthcheck-timeout-seconds: '2'}, {}], refusal: 'ingress: g473-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-timeout-seconds: 2s: strconv.ParseInt: parsing "2s": invalid syntax'}
+- {name: g474, members: [{healthcheck-timeout-seconds: 2s}, {healthcheck-timeout-seconds: '15'}, {}], refusal: 'ingress: g474-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-timeout-seconds: 2s: strconv.ParseInt: parsing "2s": invalid syntax'}
+- {name: g475, members: [{healthcheck-timeout-seconds: '15'}, {}]}
+- {name: g476, members: [{healthcheck-timeout-seconds: '2'}, {healthcheck-timeout-seconds: '15'}, {healthcheck-timeout-seconds: '2'}]}
+- {name: g477, members: [{healthcheck-timeout-seconds: '15'}, {healthcheck-timeout-seconds: '2'}]}
+- {name: g478, members: [{}, {healthy-threshold-count: '4'}, {healthy-threshold-count: '4'}]}
+- {name: g479, members: [{healthy-threshold-count: '3'}, {healthy-threshold-count: '3'}]}
+- {name: g480, members: [{healthy-threshold-count: '03'}, {healthy-threshold-count: '3'}, {healthy-threshold-count: '03'}]}
+- {name: g481, members: [{healthy-threshold-count: '3'}, {}]}
+- {name: g482, members: [{}, {unhealthy-threshold-count: '03'}]}
+- {name: g483, members: [{unhealthy-threshold-count: '03'}, {unhealthy-threshold-count: '03'}]}
+- {name: g484, members: [{unhealthy-threshold-count: '03'}, {unhealthy-threshold-count: '4'}, {unhealthy-threshold-count: '4'}]}
+- {name: g485, members: [{unhealthy-threshold-count: '3'}, {unhealthy-threshold-count: '4'}, {unhealthy-threshold-count: '3'}]}
+- {name: g486, members: [{unhealthy-threshold-count: '4'}, {}]}
+- {name: g487, members: [{success-codes: '200'}, {success-codes: '200'}]}
+- {name: g488, members: [{success-codes: '200'}, {success-codes: '200,404'}, {success-codes: '200,404'}]}
+- {name: g489, members: [{success-codes: 200-399}, {success-codes: '200'}, {success-codes: 200-399}]}
+- {name: g490, members: [{}, {success-codes: '200'}, {}]}
+- {name: g491, members: [{success-codes: '200'}, {success-codes: 200-399}]}
+- {name: g492, members: [{auth-session-timeout: 1h}, {}, {}], refusal: 'ingress: g492-0: failed to parse int64 annotation, alb.ingress.kubernetes.io/auth-session-timeout: 1h: strconv.ParseInt: parsing "1h": invalid syntax'}
+- {name: g493, members: [{auth-session-timeout: '3600'}, {auth-session-timeout: '3600'}, {auth-session-timeout: '3600'}]}
+- {name: g494, members: [{auth-session-timeout: '3600'}, {auth-session-timeout: '3600'}]}
+- {name: g495, members: [{}, {auth-session-timeout: '3600'}, {auth-session-timeout: '3600'}]}
+- {name: g496, members: [{auth-session-timeout: '3600'}, {auth-session-timeout: 1h}, {auth-session-timeout: 1h}], refusal: 'ingress: g496-1: failed to parse int64 annotation, alb.ingress.kubernetes.io/auth-session-timeout: 1h: strconv.ParseInt: parsing "1h": invalid syntax'}
+- {name: g497, members: [{$path: Prefix /a}, {$path: ImplementationSpecific /*}, {$path: Prefix /a}]}
+- {name: g498, members: [{$path: Exact /a?}, {$path: Exact /a?}], refusal: 'ingress: g498-0: exact path shouldn''t contain wildcards: /a?'}
+- {name: g499, members: [{$path: Prefix /*}, {$path: Exact /a?}, {$path: Prefix /a}], refusal: 'ingress: g499-0: prefix path shouldn''t contain wildcards: /*'}
+- {name: g500, members: [{$path: Exact /a?}, {$path: Prefix /a}, {$path: Exact /a?}], refusal: 'ingress: g500-0: exact path shouldn''t contain wildcards: /a?'}
+- {name: g501, members: [{$defaultBackend: web:82}, {$defaultBackend: web:80}], refusal: 'multiple ingress defined default backend: [g501-0 g501-1]'}
+- {name: g502, members: [{}, {$defaultBackend: web:82}], refusal: unable to find port 82 on service web}
+- {name: g503, members: [{$defaultBackend: web:80}, {$defaultBackend: web:80}, {$defaultBackend: bucket}], refusal: 'multiple ingress defined default backend: [g503-0 g503-1 g503-2]'}
+- {name: g504, members: [{$defaultBackend: web:82}, {$defaultBackend: bucket}, {$defaultBackend: bucket}], refusal: 'multiple ingress defined default backend: [g504-0 g504-1 g504-2]'}
+- {name: g505, members: [{$defaultBackend: bucket}, {$defaultBackend: bucket}, {$defaultBackend: bucket}], refusal: 'multiple ingress defined default backend: [g505-0 g505-1 g505-2]'}
+- {name: g506, members: [{$backend: bucket}, {}], refusal: 'ingress: g506-0: missing required "service" field'}
+- {name: g507, members: [{$backend: mistuned:80}, {$backend: bucket}, {}], refusal: 'ingress: g507-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthy-threshold-count: two: strconv.ParseInt: parsing "two": invalid syntax'}
+- {name: g508, members: [{$backend: web:http}, {}, {$backend: bucket}], refusal: 'ingress: g508-2: missing required "service" field'}
+- {name: g509, members: [{$backend: mistuned:80}, {$backend: web:82}, {$backend: absent:80}], refusal: 'ingress: g509-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthy-threshold-count: two: strconv.ParseInt: parsing "two": invalid syntax'}
+- {name: g510, members: [{$backend: web:82}, {$backend: tuned:80}, {$backend: web:82}], refusal: 'ingress: g510-0: unable to find port 82 on service web'}
+- {name: g511, members: [{security-groups: one, manage-backend-security-group-rules: 'true'}, {security-groups: one, manage-backend-security-group-rules: 'True'}]}
+- {name: g512, members: [{security-groups: one, manage-backend-security-group-rules: 'true'}, {security-groups: one}, {security-groups: one, manage-backend-security-group-rules: '1'}]}
+- {name: g513, members: [{security-groups: one, manage-backend-security-group-rules: 'True'}, {security-groups: one, manage-backend-security-group-rules: '1'}, {security-groups: one, manage-backend-security-group-rules: 'True'}]}
+- {name: g514, members: [{security-groups: one, manage-backend-security-group-rules: 'false'}, {security-groups: one, manage-backend-security-group-rules: 'false'}, {security-groups: one, manage-backend-security-group-rules: 'true'}], refusal: conflicting manage backend security group rules settings}
+- {name: g515, members: [{security-groups: one}, {security-groups: one, manage-backend-security-group-rules: '1'}]}
+- {name: g516, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-2016-08}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-TLS13-1-2-2021-06}], refusal: 'failed to merge listenPort config for port: 443: conflicting sslPolicy, g516-0: ELBSecurityPolicy-2016-08 | g516-1: ELBSecurityPolicy-TLS13-1-2-2021-06'}
+- {name: g517, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-2016-08}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-2016-08}]}
+- {name: g518, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-TLS13-1-2-2021-06}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-2016-08}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-TLS13-1-2-2021-06}], refusal: 'failed to merge listenPort config for port: 443: conflicting sslPolicy, g518-0: ELBSecurityPolicy-TLS13-1-2-2021-06 | g518-1: ELBSecurityPolicy-2016-08'}
+- {name: g519, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-2016-08}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-2016-08}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-TLS13-1-2-2021-06}], refusal: 'failed to merge listenPort config for port: 443: conflicting sslPolicy, g519-0: ELBSecurityPolicy-2016-08 | g519-2: ELBSecurityPolicy-TLS13-1-2-2021-06'}
+- {name: g520, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: grpc}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: GRPC}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: HTTP2}], refusal: 'ingress: g520-0: backend protocol version must be within [HTTP1, HTTP2, GRPC]: grpc'}
+- {name: g521, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: HTTP2}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: HTTP2}]}
+- {name: g522, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: grpc}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: grpc}], refusal: 'ingress: g522-0: backend protocol version must be within [HTTP1, HTTP2, GRPC]: grpc'}
+- {name: g523, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: grpc}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: grpc}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}], refusal: 'ingress: g523-0: backend protocol version must be within [HTTP1, HTTP2, GRPC]: grpc'}
+- {name: g524, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: GRPC}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: HTTP2}]}
+- {name: g525, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"TCP":80}]'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":"80"}]'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":"80"}]'}], refusal: 'ingress: g525-0: listen protocol must be within [HTTP, HTTPS]: TCP'}
+- {name: g526, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTPS":80}]'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTPS":80}]'}]}
+- {name: g527, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTPS":80}]'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}]}
+- {name: g528, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}]}
+- {name: g529, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}]}
+- {name: g530, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":8443,"mode":"off"}]'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"passthrough"}]'}]}
+- {name: g531, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"verify"}]'}], refusal: 'ingress: g531-2: trustStore is required when mutualAuthentication mode is verify for port 443'}
+- {name: g532, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"mode":"passthrough","port":443}]'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":8443,"mode":"off"}]'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"passthrough"}]'}]}
+- {name: g533, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"verify","trustStore":"arn:aws:elasticloadbalancing:eu-west-1:111122223333:truststore/a/1","ignoreClientCertificateExpiry":false}]'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":8443,"mode":"off"}]'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}]}
+- {name: g534, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}]}
+- {name: g535, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a","additionalClaims":[{"name":"a","format":"single-string","values":[]}]}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a","additionalClaims":[{"name":"a","format":"single-string","values":[]}]}'}], refusal: 'ingress: g535-0: values must not be empty for additional claims for jwt validation'}
+- {name: g536, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a","additionalClaims":[{"name":"a","format":"single-string","values":[]}]}'}], refusal: 'ingress: g536-2: values must not be empty for additional claims for jwt validation'}
+- {name: g537, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a","additionalClaims":[{"name":"a","format":"single-string","values":[]}]}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"issuer":"a"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"issuer":"a"}'}], refusal: 'ingress: g537-0: values must not be empty for additional claims for jwt validation'}
+- {name: g538, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"issuer":"a"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"issuer":"a"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}], refusal: 'ingress: g538-0: jwksEndpoint is a required field for jwt validation'}
+- {name: g539, members: [{enable-frontend-nlb: 'true', frontend-nlb-scheme: internal}, {enable-frontend-nlb: 'true', frontend-nlb-scheme: public}, {enable-frontend-nlb: 'true', frontend-nlb-scheme: public}], refusal: 'conflicting scheme: map[internal:{} public:{}]'}
+- {name: g540, members: [{enable-frontend-nlb: 'true', frontend-nlb-scheme: internal}, {enable-frontend-nlb: 'true', frontend-nlb-scheme: internet-facing}], refusal: 'conflicting scheme: map[internal:{} internet-facing:{}]'}
+- {name: g541, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true'}]}
+- {name: g542, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-scheme: internal}, {enable-frontend-nlb: 'true', frontend-nlb-scheme: internal}]}
+- {name: g543, members: [{enable-frontend-nlb: 'true', frontend-nlb-scheme: internet-facing}, {enable-frontend-nlb: 'true', frontend-nlb-scheme: internet-facing}, {enable-frontend-nlb: 'true', frontend-nlb-scheme: internal}], refusal: 'conflicting scheme: map[internal:{} internet-facing:{}]'}
+- {name: g544, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-b, edge-a'}]}
+- {name: g545, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b'}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-c'}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b'}], refusal: 'conflicting subnets: [edge-a edge-b] | [edge-a edge-c]'}
+- {name: g546, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-b, edge-a'}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: edge-a}], refusal: 'conflicting subnets: [edge-b edge-a] | [edge-a]'}
+- {name: g547, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: ''}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: ''}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-b, edge-a'}], refusal: 'conflicting subnets: [] | [edge-b edge-a]'}
+- {name: g548, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true'}]}
+- {name: g549, members: [{enable-frontend-nlb: 'true', frontend-nlb-security-groups: ''}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'one,two'}], refusal: 'conflicting securityGroups: [] | [one two]'}
+- {name: g550, members: [{enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'two,one'}, {enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'one,two'}], refusal: 'conflicting securityGroups: [two one] | [one two]'}
+- {name: g551, members: [{enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'one, two'}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-security-groups: one}], refusal: 'conflicting securityGroups: [one two] | [one]'}
+- {name: g552, members: [{enable-frontend-nlb: 'true', frontend-nlb-security-groups: one}, {enable-frontend-nlb: 'true'}]}
+- {name: g553, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: a:1}, {enable-frontend-nlb: 'true', frontend-nlb-tags: a=1}, {enable-frontend-nlb: 'true', frontend-nlb-tags: a:1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-tags: a:1'}
+- {name: g554, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: 'a=1, b=2'}, {enable-frontend-nlb: 'true', frontend-nlb-tags: a=2}], refusal: 'conflicting frontend NLB tags: map[a:1 b:2] | map[a:2]'}
+- {name: g555, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-tags: 'a=1,'}, {enable-frontend-nlb: 'true', frontend-nlb-tags: 'a=1, b=2'}], refusal: 'conflicting frontend NLB tags: map[a:1,] | map[a:1 b:2]'}
+- {name: g556, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-tags: a=1}]}
+- {name: g557, members: [{enable-frontend-nlb: 'true', frontend-nlb-attributes: a=2}, {enable-frontend-nlb: 'true', frontend-nlb-attributes: a=1}], refusal: 'conflicting frontend NLB attributes: map[a:2] | map[a:1]'}
+- {name: g558, members: [{enable-frontend-nlb: 'true', frontend-nlb-attributes: a=1}, {enable-frontend-nlb: 'true', frontend-nlb-attributes: a=1}]}
+- {name: g559, members: [{enable-frontend-nlb: 'true', frontend-nlb-attributes: a=2}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true'}], refusal: 'conflicting frontend NLB attributes: map[a:2] | map[]'}
+- {name: g560, members: [{enable-frontend-nlb: 'true', frontend-nlb-attributes: a=2}, {enable-frontend-nlb: 'true', frontend-nlb-attributes: a=1}, {enable-frontend-nlb: 'true', frontend-nlb-attributes: a=1}], refusal: 'conflicting frontend NLB attributes: map[a:2] | map[a:1]'}
+- {name: g561, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-attributes: dns_record.client_routing_policy=near}], refusal: 'invalid dns_record.client_routing_policy set in annotation aws-load-balancer-attributes: got ''near'' expected one of [''any_availability_zone'', ''partial_availability_zone_affinity'', ''availability_zone_affinity'']'}
+- {name: g562, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=80}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true'}]}
+- {name: g563, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=80}, {enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 8080=80}, {enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80:80}], refusal: 'failed to compute listenPort config for ingress: g563-2: failed to parse frontend-nlb-listener-port-mapping for ingress map[]: failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-listener-port-mapping: 80:80'}
+- {name: g564, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 8080=80}, {enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 8080=80}, {enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=81}]}
+- {name: g565, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 8080=80}, {enable-frontend-nlb: 'true'}]}
+- {name: g566, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: http}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: traffic-port}, {enable-frontend-nlb: 'true'}], refusal: 'failed to compute listenPort config for ingress: g566-0: failed to resolve healthCheckPort'}
+- {name: g567, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: '80'}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: '80'}]}
+- {name: g568, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: '80'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: traffic-port}], refusal: 'failed to merge NLB listenPort config for port: 80: conflicting Port, config 2: {1 0 traffic-port}, previous: {0 80 }'}
+- {name: g569, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: '80'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: traffic-port}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: http}], refusal: 'failed to compute listenPort config for ingress: g569-2: failed to resolve healthCheckPort'}
+- {name: g570, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: '80'}]}
+- {name: g571, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: TCP}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTPS}, {enable-frontend-nlb: 'true'}], refusal: 'failed to compute listenPort config for ingress: g571-0: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g572, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTP}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTP}]}
+- {name: g573, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTPS}, {enable-frontend-nlb: 'true'}]}
+- {name: g574, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: TCP}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTPS}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTPS}], refusal: 'failed to compute listenPort config for ingress: g574-0: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g575, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: TCP}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: TCP}, {enable-frontend-nlb: 'true'}], refusal: 'failed to compute listenPort config for ingress: g575-0: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g576, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /a}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /a}]}
+- {name: g577, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /b}]}
+- {name: g578, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /a}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /a}, {enable-frontend-nlb: 'true'}]}
+- {name: g579, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /b}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /a}], refusal: 'failed to merge NLB listenPort config for port: 80: conflicting Path, config 3: /a, previous: /b'}
+- {name: g580, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /a}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /a}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /b}], refusal: 'failed to merge NLB listenPort config for port: 80: conflicting Path, config 3: /b, previous: /a'}
+- {name: g581, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '10'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '20'}], refusal: 'failed to merge NLB listenPort config for port: 80: conflicting IntervalSeconds, config 2: 20, previous: 10'}
+- {name: g582, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '10'}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '20'}], refusal: 'failed to merge NLB listenPort config for port: 80: conflicting IntervalSeconds, config 3: 20, previous: 10'}
+- {name: g583, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '10'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: 10s}, {enable-frontend-nlb: 'true'}], refusal: 'failed to compute listenPort config for ingress: g583-1: failed to parse int32 annotation, alb.ingress.kubernetes.io/frontend-nlb-healthcheck-interval-seconds: 10s: strconv.ParseInt: parsing "10s": invalid syntax'}
+- {name: g584, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '10'}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true'}]}
+- {name: g585, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: 10s}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '20'}], refusal: 'failed to compute listenPort config for ingress: g585-1: failed to parse int32 annotation, alb.ingress.kubernetes.io/frontend-nlb-healthcheck-interval-seconds: 10s: strconv.ParseInt: parsing "10s": invalid syntax'}
+- {name: g586, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '3'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '3'}]}
+- {name: g587, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '3.0'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: three}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '03'}], refusal: 'failed to compute listenPort config for ingress: g587-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/frontend-nlb-healthcheck-healthy-threshold-count: 3.0: strconv.ParseInt: parsing "3.0": invalid syntax'}
+- {name: g588, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '3'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '03'}, {enable-frontend-nlb: 'true'}]}
+- {name: g589, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '03'}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true'}]}
+- {name: g590, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '3.0'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '4'}], refusal: 'failed to compute listenPort config for ingress: g590-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/frontend-nlb-healthcheck-healthy-threshold-count: 3.0: strconv.ParseInt: parsing "3.0": invalid syntax'}
+- {name: g591, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: '200'}, {enable-frontend-nlb: 'true'}]}
+- {name: g592, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: '200'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: 200-399}], refusal: 'failed to merge NLB listenPort config for port: 80: conflicting Matcher, config 2: {0x80dadf60e30 <nil>}, previous: {0x80dadf60c20 <nil>}'}
+- {name: g593, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: 200-399}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: '200'}], refusal: 'failed to merge NLB listenPort config for port: 80: conflicting Matcher, config 3: {0x80daffd62c0 <nil>}, previous: {0x80db0b6e180 <nil>}'}
+- {name: g594, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: 200-399}]}
+- {name: g595, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b'}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing, frontend-nlb-eip-allocations: 'eip-2,eip-1'}]}
+- {name: g596, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing, frontend-nlb-eip-allocations: eip-1}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing, frontend-nlb-eip-allocations: 'eip-2,eip-1'}], refusal: 'all EIP allocations for the ingress group must be the same: [eip-1] | [eip-2 eip-1]'}
+- {name: g597, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing, frontend-nlb-eip-allocations: 'eip-1,eip-2'}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing, frontend-nlb-eip-allocations: 'eip-2,eip-1'}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing}]}
+- {name: g598, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing, frontend-nlb-eip-allocations: 'eip-1,eip-2'}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing, frontend-nlb-eip-allocations: eip-1}], refusal: 'all EIP allocations for the ingress group must be the same: [eip-1 eip-2] | [eip-1]'}
+- {name: g599, members: [{enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=80}, {enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=80}, {enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=81}]}
+- {name: g600, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=80}, {enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=81}, {enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=80}], refusal: 'failed to merge NLB listenPort config for port: 80: conflicting Target Port, config 2: 81, previous: 80'}
+- {name: g601, members: [{enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=81}, {enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=81}]}
+- {name: g602, members: [{enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]'}, {enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]'}, {enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]'}]}
+- {name: g603, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]'}]}
+- {name: g604, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]', ssl-redirect: '0443'}]}
+- {name: g605, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]', ssl-redirect: 'true'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-redirect: 'true'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-redirect: '443'}], refusal: 'ingress: g605-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/ssl-redirect: true: strconv.ParseInt: parsing "true": invalid syntax'}
+- {name: g606, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]', ssl-redirect: '443'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-redirect: '0443'}]}
+- {name: g607, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]', ssl-redirect: '0443'}]}
+- {name: g608, members: [{waf-acl-id: two}, {}, {waf-acl-id: ''}]}
+- {name: g609, members: [{waf-acl-id: two}, {waf-acl-id: one, web-acl-id: two}, {waf-acl-id: one, web-acl-id: one}], refusal: 'conflicting WAFClassic WebACL IDs: [one two]'}
+- {name: g610, members: [{waf-acl-id: '', web-acl-id: two}, {waf-acl-id: ''}, {web-acl-id: one}]}
+- {name: g611, members: [{waf-acl-id: one}, {waf-acl-id: two, web-acl-id: one}], refusal: 'conflicting WAFClassic WebACL IDs: [one two]'}
+- {name: g612, members: [{web-acl-id: one}, {web-acl-id: two}], refusal: 'conflicting WAFClassic WebACL IDs: [one two]'}
+- {name: g613, members: [{$class: guarded, wafv2-acl-name: one}, {$class: guarded, wafv2-acl-name: one}]}
+- {name: g614, members: [{$class: guarded, wafv2-acl-name: ''}, {$class: guarded, wafv2-acl-name: two}, {$class: guarded, wafv2-acl-name: two}]}
+- {name: g615, members: [{$class: guarded, wafv2-acl-name: one}, {$class: guarded, wafv2-acl-name: two}]}
+- {name: g616, members: [{$class: guarded, wafv2-acl-name: two}, {$class: guarded, wafv2-acl-name: one}]}
+- {name: g617, members: [{}, {$class: guarded, wafv2-acl-name: one}]}
+- {name: g618, members: [{$class: public}, {$class: public, scheme: public, tags: team}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: team'}
+- {name: g619, members: [{$class: public, scheme: internet-facing, tags: team}, {$class: public, scheme: public, tags: team}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: team'}
+- {name: g620, members: [{$class: public, scheme: internet-facing, tags: team=b}, {$class: public, scheme: internal}]}
+- {name: g621, members: [{scheme: internal, tags: team=b}, {$class: public, scheme: internet-facing, tags: team=a}], refusal: 'conflicting scheme: map[internal:{} internet-facing:{}]'}
+- {name: g622, members: [{$class: public, scheme: internal, tags: team=b}, {$class: public, scheme: internal}]}
+- {name: g623, members: [{$class: placed, subnets: 'edge-a,edge-c'}, {$class: legacy, subnets: 'edge-b, edge-a'}], refusal: 'conflicting subnet specifications: IngressClassParams versus annotation'}
+- {name: g624, members: [{$class: legacy, subnets: 'edge-a,edge-b'}, {$class: legacy, subnets: 'edge-a,edge-c'}], refusal: 'conflicting subnets: [edge-a edge-b] | [edge-a edge-c]'}
+- {name: g625, members: [{$class: legacy, subnets: ''}, {subnets: 'edge-a,edge-c'}], refusal: 'conflicting subnets: [] | [edge-a edge-c]'}
+- {name: g626, members: [{subnets: ''}, {$class: placed, subnets: 'edge-b, edge-a'}], refusal: 'conflicting subnet specifications: IngressClassParams versus annotation'}
+- {name: g627, members: [{$class: legacy}, {$class: placed, subnets: 'edge-a,edge-c'}, {$class: tagged, subnets: 'edge-a,edge-b'}], refusal: conflicting IngressClassParams subnet specifications}
+- {name: g628, members: [{$class: tuned, group.order: '1', load-balancer-attributes: a=1, listener-attributes.HTTP-80: a=1}, {load-balancer-attributes: 'b=2,a=1', listener-attributes.HTTP-80: a=1}]}
+- {name: g629, members: [{listener-attributes.HTTP-80: a=1}, {$class: tuned, load-balancer-attributes: 'b=2,a=1', listener-attributes.HTTP-80: 'a=1,2'}, {$class: tuned, load-balancer-attributes: a=1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/listener-attributes.HTTP-80: a=1,2'}
+- {name: g630, members: [{$class: tuned, load-balancer-attributes: a=1, listener-attributes.HTTP-80: a=1}, {$class: tuned, group.order: '1', load-balancer-attributes: a=1, listener-attributes.HTTP-80: =1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/listener-attributes.HTTP-80: =1'}
+- {name: g631, members: [{$class: tuned, load-balancer-attributes: a=1, listener-attributes.HTTP-80: 'b=2,a=1'}, {$class: tuned, group.order: '1', load-balancer-attributes: 'b=2,a=1'}]}
+- {name: g632, members: [{$class: tuned, load-balancer-attributes: 'a=1,2'}, {$class: tuned, group.order: '-1', load-balancer-attributes: 'a=1, b=2', listener-attributes.HTTP-80: 'a=1,2'}, {$class: tuned, group.order: '-1', load-balancer-attributes: a:1, listener-attributes.HTTP-80: 'b=2,a=1'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: a:1'}
+- {name: g633, members: [{$class: tuned, ipam-ipv4-pool-id: ipam-pool-1, minimum-load-balancer-capacity: CapacityUnits=100}, {$class: tuned, ipam-ipv4-pool-id: ipam-pool-2}, {ipam-ipv4-pool-id: ipam-pool-2}]}
+- {name: g634, members: [{$class: tuned, ipam-ipv4-pool-id: ipam-pool-1, minimum-load-balancer-capacity: many}, {$class: tuned, ipam-ipv4-pool-id: ipam-pool-1, minimum-load-balancer-capacity: CapacityUnits=100}, {$class: tuned, ipam-ipv4-pool-id: ipam-pool-2, minimum-load-balancer-capacity: many}]}
+- {name: g635, members: [{$class: tuned, minimum-load-balancer-capacity: CapacityUnits=200}, {$class: tuned, ipam-ipv4-pool-id: ipam-pool-2}, {ipam-ipv4-pool-id: ipam-pool-2}]}
+- {name: g636, members: [{$class: tuned, ipam-ipv4-pool-id: ipam-pool-2, minimum-load-balancer-capacity: CapacityUnits=100}, {$class: tuned, ipam-ipv4-pool-id: ipam-pool-1, minimum-load-balancer-capacity: CapacityUnits=200}]}
+- {name: g637, members: [{$class: tuned, ipam-ipv4-pool-id: ipam-pool-2, minimum-load-balancer-capacity: CapacityUnits=100}, {ipam-ipv4-pool-id: ipam-pool-2, minimum-load-balancer-capacity: many}, {$class: tuned, minimum-load-balancer-capacity: CapacityUnits=200}]}
+- {name: g638, members: [{$backend: tuned:80, healthcheck-interval-seconds: 10s, target-type: instance}, {healthcheck-interval-seconds: 10s, target-type: instance}, {healthcheck-interval-seconds: 10s, target-type: instance}], refusal: 'ingress: g638-0: TargetGroup port is empty. When using Instance targets, your service be must of type ''NodePort'' or ''LoadBalancer'''}
+- {name: g639, members: [{$backend: absent:80, healthcheck-interval-seconds: 10s, target-type: instance}, {healthcheck-interval-seconds: 10s, target-type: instance}], refusal: 'ingress: g639-1: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-interval-seconds: 10s: strconv.ParseInt: parsing "10s": invalid syntax'}
+- {name: g640, members: [{$backend: tuned:80, healthcheck-interval-seconds: 10s, target-type: instance}, {$backend: tuned:80, target-type: instance}, {$backend: absent:80, healthcheck-interval-seconds: 10s}], refusal: 'ingress: g640-0: TargetGroup port is empty. When using Instance targets, your service be must of type ''NodePort'' or ''LoadBalancer'''}
+- {name: g641, members: [{$backend: tuned:80, healthcheck-interval-seconds: 10s, target-type: instance}, {$backend: tuned:80, healthcheck-interval-seconds: 10s, target-type: instance}], refusal: 'ingress: g641-0: TargetGroup port is empty. When using Instance targets, your service be must of type ''NodePort'' or ''LoadBalancer'''}
+- {name: g642, members: [{$backend: tuned:80, healthcheck-interval-seconds: 10s, target-type: instance}, {$backend: tuned:80, target-type: instance}, {healthcheck-interval-seconds: 10s, target-type: instance}], refusal: 'ingress: g642-0: TargetGroup port is empty. When using Instance targets, your service be must of type ''NodePort'' or ''LoadBalancer'''}
+- {name: g643, members: [{$backend: nodes:80, target-type: IP}, {$backend: nodes:80, target-node-labels: a}], refusal: 'ingress: g643-0: unknown targetType: IP'}
+- {name: g644, members: [{$backend: nodes:80, target-type: IP, target-node-labels: a=1}, {$backend: nodes:80, target-type: instance}], refusal: 'ingress: g644-0: unknown targetType: IP'}
+- {name: g645, members: [{target-type: IP}, {$backend: nodes:80, target-type: IP, target-node-labels: a=1}], refusal: 'ingress: g645-0: unknown targetType: IP'}
+- {name: g646, members: [{$backend: nodes:80, target-type: instance, target-node-labels: a}, {target-type: instance}], refusal: 'ingress: g646-0: failed to parse stringMap annotation, alb.ingress.kubernetes.io/target-node-labels: a'}
+- {name: g647, members: [{$backend: nodes:80, target-type: instance}, {target-type: instance, target-node-labels: a=1}], refusal: 'ingress: g647-1: TargetGroup port is empty. When using Instance targets, your service be must of type ''NodePort'' or ''LoadBalancer'''}
+- {name: g648, members: [{$backend: nodes:80, target-control-port.nodes.80: x}, {$backend: nodes:80}], refusal: 'ingress: g648-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/target-control-port.nodes.80: x: strconv.ParseInt: parsing "x": invalid syntax'}
+- {name: g649, members: [{$backend: nodes:80, target-type: instance, target-control-port.nodes.80: '3000'}, {$backend: nodes:80, target-control-port.nodes.80: '3000'}, {$backend: nodes:80, target-type: instance, target-control-port.nodes.80: '3000'}], refusal: 'ingress: g649-0: target control port is not supported for instance target target group'}
+- {name: g650, members: [{$backend: nodes:80}, {$backend: nodes:80, target-type: instance, target-control-port.nodes.80: '3000'}], refusal: 'ingress: g650-1: target control port is not supported for instance target target group'}
+- {name: g651, members: [{$backend: nodes:80, target-type: instance, target-control-port.nodes.80: x}, {$backend: nodes:80, target-type: instance}], refusal: 'ingress: g651-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/target-control-port.nodes.80: x: strconv.ParseInt: parsing "x": invalid syntax'}
+- {name: g652, members: [{$backend: nodes:80, target-type: instance, target-control-port.nodes.80: '3000'}, {$backend: nodes:80, target-control-port.nodes.80: '3000'}], refusal: 'ingress: g652-0: target control port is not supported for instance target target group'}
+- {name: g653, members: [{$path: ImplementationSpecific /a, conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}, {$path: ImplementationSpecific /a, use-regex-path-match: 'True', conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"values":["/a"]}}]'}, {$path: ImplementationSpecific /a, conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}], refusal: 'ingress: g653-0: path condition must specify exactly one of Values and RegexValues, got both Values [/a] and RegexValues [^/a]'}
+- {name: g654, members: [{$path: ImplementationSpecific /a, conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"values":["/a"]}}]'}, {$path: ImplementationSpecific /a, use-regex-path-match: 'yes', conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}, {$path: ImplementationSpecific /a, use-regex-path-match: 'yes'}], refusal: 'ingress: g654-1: failed to parse bool annotation, alb.ingress.kubernetes.io/use-regex-path-match: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g655, members: [{$path: ImplementationSpecific /a, conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"values":["/a"]}}]'}, {$path: ImplementationSpecific /a, use-regex-path-match: '1', conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}, {$path: ImplementationSpecific /a, conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}], refusal: 'ingress: g655-2: path condition must specify exactly one of Values and RegexValues, got both Values [/a] and RegexValues [^/a]'}
+- {name: g656, members: [{$path: ImplementationSpecific /a, use-regex-path-match: 'yes', conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"values":["/a"]}}]'}, {$path: ImplementationSpecific /a, use-regex-path-match: 'yes', conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}], refusal: 'ingress: g656-0: failed to parse bool annotation, alb.ingress.kubernetes.io/use-regex-path-match: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g657, members: [{$path: ImplementationSpecific /a, use-regex-path-match: 'true', conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"values":["/a"]}}]'}, {$path: ImplementationSpecific /a, use-regex-path-match: 'True', conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}], refusal: 'ingress: g657-0: path condition must specify exactly one of Values and RegexValues, got both Values [/a] and RegexValues [a]'}
+- {name: g658, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: Cognito, auth-idp-cognito: '{a}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-idp-cognito: '{"userPoolClientID":1}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: Cognito, auth-idp-cognito: '{"userPoolClientID":1}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}], refusal: 'ingress: g658-0: unknown authType: Cognito'}
+- {name: g659, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: Cognito, auth-idp-cognito: '{a}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-idp-cognito: '{"userPoolClientID":1}'}], refusal: 'ingress: g659-0: unknown authType: Cognito'}
+- {name: g660, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-idp-cognito: '{"userPoolClientID":1}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-idp-cognito: '{a}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: none, auth-idp-cognito: '{"userPoolClientID":1}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}], refusal: 'ingress: g660-0: failed to parse json annotation, alb.ingress.kubernetes.io/auth-idp-cognito: {"userPoolClientID":1}: json: cannot unmarshal number into Go struct field AuthIDPConfigCognito.userPoolClientID of type string'}
+- {name: g661, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-idp-cognito: '{a}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: none, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}], refusal: 'ingress: g661-0: failed to parse json annotation, alb.ingress.kubernetes.io/auth-idp-cognito: {a}: invalid character ''a'' looking for beginning of object key string'}
+- {name: g662, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: none, auth-idp-cognito: '{"userPoolARN":"a","userPoolClientID":"b","userPoolDomain":"c"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: none, auth-idp-cognito: '{"userPoolARN":"a","userPoolClientID":"b","userPoolDomain":"c"}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}]}
+- {name: g663, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u","secretName":"half-login"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u"}'}], refusal: 'ingress: g663-0: missing clientSecret, secret: half-login'}
+- {name: g664, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u","secretName":"login"}'}], refusal: 'ingress: g664-0: resource name may not be empty'}
+- {name: g665, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u","secretName":"login"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc}], refusal: 'ingress: g665-1: missing IDPConfigOIDC'}
+- {name: g666, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc}], refusal: 'ingress: g666-0: missing IDPConfigOIDC'}
+- {name: g667, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u"}'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u","secretName":"login"}'}], refusal: 'ingress: g667-0: missing IDPConfigOIDC'}
+- {name: g668, members: [{$backend: act:use-annotation}, {$backend: act:use-annotation}, {$backend: act:use-annotation, actions.act: '{"type":"fixed-response","fixedResponseConfig":{"statusCode":"503"}}'}]}
+- {name: g669, members: [{$backend: act:use-annotation, actions.act: '{"type":"fixed-response","fixedResponseConfig":{"statusCode":"503"}}'}, {$backend: act:use-annotation, actions.act: '{"type":"fixed-response"}'}, {$backend: act:use-annotation, actions.act: '{"type":"fixed-response","fixedResponseConfig":{"statusCode":"503"}}'}], refusal: 'ingress: g669-1: missing FixedResponseConfig'}
+- {name: g670, members: [{$backend: act:use-annotation, actions.act: '{"type":"fixed-response","fixedResponseConfig":{"statusCode":503}}'}, {$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":80},{"serviceName":"nodes","servicePort":"http"}]}}'}, {$backend: act:use-annotation, actions.act: '{"type":"forward","targetGroupArn":"arn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/a/1"}'}], refusal: 'ingress: g670-0: failed to parse json annotation, alb.ingress.kubernetes.io/actions.act: {"type":"fixed-response","fixedResponseConfig":{"statusCode":503}}: json: cannot unmarshal number into Go struct field FixedResponseActionConfig.fixedResponseConfig.statusCode of type string'}
+- {name: g671, members: [{$backend: act:use-annotation, actions.act: '{"Type":"redirect","RedirectConfig":{"Protocol":"HTTPS","Port":"443","StatusCode":"HTTP_301"}}'}, {$backend: act:use-annotation}]}
+- {name: g672, members: [{$backend: act:use-annotation, actions.act: '{"type":"fixed-response"}'}, {$backend: act:use-annotation, actions.act: '{"type":"fixed-response","fixedResponseConfig":{"statusCode":"503"}}'}, {$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web"}]}}'}], refusal: 'ingress: g672-0: missing FixedResponseConfig'}
+- {name: g673, members: [{conditions.web: '[{"field":"host-header","hostHeaderConfig":{"regexValues":["^a"]}}]'}, {conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}, {conditions.web: '[{"field":"host-header","hostHeaderConfig":{"regexValues":["^a"]}}]'}], refusal: 'ingress: g673-0: host condition must specify exactly one of Values and RegexValues, got both Values [host0.example.com] and RegexValues [^a]'}
+- {name: g674, members: [{conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}, {conditions.web: '[{"field":"query-string","queryStringConfig":{"values":[{"key":"a"}]}}]'}], refusal: 'ingress: g674-0: path condition must specify exactly one of Values and RegexValues, got both Values [/*] and RegexValues [^/a]'}
+- {name: g675, members: [{conditions.web: '[{"field":"query-string","queryStringConfig":{"values":[{"key":"a"}]}}]'}, {conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}], refusal: 'ingress: g675-0: invalid queryStringConfig: value cannot be empty'}
+- {name: g676, members: [{conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}, {conditions.web: '[{"field":"http-header","HTTPHeaderConfig":{"HTTPHeaderName":"a","Values":["b"]}}]'}, {conditions.web: '[{"field":"host-header","hostHeaderConfig":{"regexValues":["^a"]}}]'}], refusal: 'ingress: g676-0: path condition must specify exactly one of Values and RegexValues, got both Values [/*] and RegexValues [^/a]'}
+- {name: g677, members: [{transforms.web: '[{"type":"host-header-rewrite","hostHeaderRewriteConfig":{"rewrites":[]}}]'}, {transforms.web: '[{"type":"host-header-rewrite","hostHeaderRewriteConfig":{"rewrites":[]}}]'}], refusal: 'ingress: g677-0: hostHeaderRewriteConfig.rewrites cannot be empty'}
+- {name: g678, members: [{}, {transforms.web: '[{"type":"url-rewrite","urlRewriteConfig":{"rewrites":[{"regex":"^/a","replace":"/"}]}}]'}]}
+- {name: g679, members: [{transforms.web: '[{"type":"host-header-rewrite","hostHeaderRewriteConfig":{"rewrites":[]}}]'}, {transforms.web: '[{"type":"url-rewrite","urlRewriteConfig":{"rewrites":[{"regex":"^/a","replace":"/"}]}}]'}], refusal: 'ingress: g679-0: hostHeaderRewriteConfig.rewrites cannot be empty'}
+- {name: g680, members: [{}, {transforms.web: '[{"type":"rewrite"}]'}, {transforms.web: '[{"type":"host-header-rewrite","hostHeaderRewriteConfig":{"rewrites":[]}}]'}], refusal: 'ingress: g680-1: unknown transform type: rewrite'}
+- {name: g681, members: [{target-type: instance, $class: placed}, {listener-attributes.HTTP-80: a=1}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, healthcheck-timeout-seconds: '15'}], refusal: 'ingress: g681-0: TargetGroup port is empty. When using Instance targets, your service be must of type ''NodePort'' or ''LoadBalancer'''}
+- {name: g682, members: [{$class: guarded, wafv2-acl-name: '', certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":8443,"mode":"off"}]'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /b}]}
+- {name: g683, members: [{tags: 'b=2,a=1'}, {$class: placed, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-TLS13-1-2-2021-06}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: HTTP2}]}
+- {name: g684, members: [{enable-frontend-nlb: 'true', listener-attributes.HTTPS-443: a=1}, {$backend: nodes:80, target-control-port.nodes.80: x, enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b'}], refusal: 'ingress: g684-1: failed to parse int32 annotation, alb.ingress.kubernetes.io/target-control-port.nodes.80: x: strconv.ParseInt: parsing "x": invalid syntax'}
+- {name: g685, members: [{$defaultBackend: bucket, subnets: 'edge-b, edge-a'}, {enable-frontend-nlb: 'true'}], refusal: missing required "service" field}
+- {name: g686, members: [{enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'one,two'}, {waf-acl-id: two, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: HTTP2}]}
+- {name: g687, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: cognito, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}', $class: tuned, ipam-ipv4-pool-id: ipam-pool-2, minimum-load-balancer-capacity: CapacityUnits=200}, {enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'one, two'}, {backend-protocol-version: HTTP3, $class: public, scheme: public, tags: team=b}], refusal: 'ingress: g687-2: backend protocol version must be within [HTTP1, HTTP2, GRPC]: HTTP3'}
+- {name: g688, members: [{backend-protocol-version: GRPC}, {}]}
+- {name: g689, members: [{enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', $backend: outside:80}, {$backend: nodes:80, target-node-labels: a}], refusal: 'ingress: g689-0: unable to find port 80 on service outside'}
+- {name: g690, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, healthcheck-port: metrics}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: 10s, frontend-nlb-scheme: internet-facing}], refusal: 'ingress: g690-0: missing IDPConfigOIDC'}
+- {name: g691, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a","additionalClaims":[{"name":"a","format":"single-string","values":[]}]}', waf-acl-id: '', web-acl-id: one}, {minimum-load-balancer-capacity: CapacityUnits=100, enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-TLS13-1-2-2021-06, subnets: 'edge-a,edge-b'}], refusal: 'ingress: g691-0: values must not be empty for additional claims for jwt validation'}
+- {name: g692, members: [{}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: Cognito, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}', listener-attributes.HTTP-80: a=2}, {success-codes: 200-399, target-group-attributes: a:1}], refusal: 'ingress: g692-2: failed to parse stringMap annotation, alb.ingress.kubernetes.io/target-group-attributes: a:1'}
+- {name: g693, members: [{$backend: web:82, backend-protocol: HTTPS}, {enable-frontend-nlb: 'true', target-group-attributes: a=1}, {backend-protocol: https, enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '20'}], refusal: 'ingress: g693-0: unable to find port 82 on service web'}
+- {name: g694, members: [{enable-frontend-nlb: 'true', frontend-nlb-security-groups: ''}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '20', security-groups: one}]}
+- {name: g695, members: [{enable-frontend-nlb: 'true', frontend-nlb-attributes: a=1, listener-attributes.HTTPS-443: 'b=2,a=1'}, {backend-protocol-version: HTTP1}, {minimum-load-balancer-capacity: CapacityUnits=100, enable-frontend-nlb: 'true'}], refusal: 'conflicting frontend NLB attributes: map[a:1] | map[]'}
+- {name: g696, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"mode":"passthrough","port":443}]', healthcheck-interval-seconds: '5'}, {enable-frontend-nlb: 'true', frontend-nlb-scheme: internet-facing}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: GRPC, customer-owned-ipv4-pool: ''}], refusal: 'cannot use empty value for customer-owned-ipv4-pool annotation, ingress: g696-2'}
+- {name: g697, members: [{$defaultBackend: web:80}, {healthcheck-timeout-seconds: 2s, subnets: 'edge-a,edge-b'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"issuer":"a"}'}], refusal: 'ingress: g697-2: jwksEndpoint is a required field for jwt validation'}
+- {name: g698, members: [{subnets: 'edge-a,edge-b', enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing, frontend-nlb-eip-allocations: 'eip-2,eip-1'}, {minimum-load-balancer-capacity: CapacityUnits=200}]}
+- {name: g699, members: [{enable-frontend-nlb: 'true', multi-cluster-target-group: 'false'}, {wafv2-acl-name: ''}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: grpc, $class: public, scheme: internet-facing, tags: team=b}], refusal: 'ingress: g699-2: backend protocol version must be within [HTTP1, HTTP2, GRPC]: grpc'}
+- {name: g700, members: [{$backend: nodes:80, target-type: instance, target-control-port.nodes.80: '3000'}, {ipam-ipv4-pool-id: ipam-pool-1, $class: tuned, group.order: '-1', listener-attributes.HTTP-80: 'a=1, b=2'}], refusal: 'ingress: g700-0: target control port is not supported for instance target target group'}
+- {name: g701, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: '200'}, {listener-attributes.HTTPS-443: 'a=1\,2'}]}
+- {name: g702, members: [{multi-cluster-target-group: 'false', enable-frontend-nlb: 'true'}, {frontend-nlb-scheme: internal, $path: ImplementationSpecific /a}]}
+- {name: g703, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '{"HTTP":80}', listener-attributes.HTTP-80: a=1}, {security-groups: 'two,one', tags: 'b=2,a=1'}], refusal: 'ingress: g703-0: failed to parse listen-ports configuration: `{"HTTP":80}`: json: cannot unmarshal object into Go value of type []map[string]int32'}
+- {name: g704, members: [{enable-frontend-nlb: '1', listener-attributes.HTTPS-443: 'a=1,'}, {}]}
+- {name: g705, members: [{$class: tuned, group.order: '1', load-balancer-attributes: 'a=1, b=2', listener-attributes.HTTP-80: 'b=2,a=1', enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTPS}, {transforms.web: '[{"type":"rewrite"}]', backend-protocol: GRPC}, {unhealthy-threshold-count: '4'}], refusal: 'ingress: g705-1: unknown transform type: rewrite'}
+- {name: g706, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-redirect: '443', enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTP}, {}, {conditions.web: '[{"field":"host-header","hostHeaderConfig":{"values":["example.org"]}}]', group.order: '+5'}]}
+- {name: g707, members: [{waf-acl-id: two, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":8443,"mode":"off"}]'}, {security-group-prefix-lists: 'pl-1,pl-2', enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: 10s}], refusal: 'failed to compute listenPort config for ingress: g707-1: failed to parse int32 annotation, alb.ingress.kubernetes.io/frontend-nlb-healthcheck-interval-seconds: 10s: strconv.ParseInt: parsing "10s": invalid syntax'}
+- {name: g708, members: [{enable-frontend-nlb: 'true', frontend-nlb-scheme: internal, backend-protocol-version: HTTP1}, {healthcheck-timeout-seconds: '2'}]}
+- {name: g709, members: [{success-codes: '200', enable-frontend-nlb: 'true', frontend-nlb-scheme: internet-facing}, {multi-cluster-target-group: 'yes', load-balancer-name: shop-2}, {enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'one,two', manage-backend-security-group-rules: '1'}], refusal: 'ingress: g709-1: failed to parse bool annotation, alb.ingress.kubernetes.io/multi-cluster-target-group: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g710, members: [{wafv2-acl-arn: none, group.order: '-1000'}, {enable-frontend-nlb: 'true', auth-session-timeout: '3600'}]}
+- {name: g711, members: [{healthcheck-interval-seconds: ' 10'}, {security-groups: 'two,one', inbound-cidrs: '10.0.0.0/8,10.0.0.0/8'}], refusal: 'ingress: g711-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-interval-seconds:  10: strconv.ParseInt: parsing " 10": invalid syntax'}
+- {name: g712, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '4', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing, frontend-nlb-eip-allocations: 'eip-2,eip-1'}, {enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=81, backend-protocol-version: HTTP3}], refusal: 'ingress: g712-1: backend protocol version must be within [HTTP1, HTTP2, GRPC]: HTTP3'}
+- {name: g713, members: [{healthcheck-port: http, wafv2-acl-arn: arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/two/2}, {$backend: nodes:80}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u"}', enable-frontend-nlb: 'true'}], refusal: 'ingress: g713-2: resource name may not be empty'}
+- {name: g714, members: [{conditions.web: '[{"field":"http-header","HTTPHeaderConfig":{"HTTPHeaderName":"a","Values":["b"]}}]', load-balancer-name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '3', healthcheck-timeout-seconds: '2'}, {enable-frontend-nlb: 'true', group.order: '+5'}], refusal: load balancer name cannot be longer than 32 characters}
+- {name: g715, members: [{healthcheck-interval-seconds: 10s, $backend: nodes:80, target-type: instance, target-control-port.nodes.80: x}, {enable-frontend-nlb: 'true', wafv2-acl-name: ''}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTPS":80}]'}], refusal: 'failed to merge listenPort config for port: 80: conflicting protocol, g715-0: HTTP | g715-2: HTTPS'}
+- {name: g716, members: [{$backend: nodes:80, target-node-labels: a, group.order: '1'}, {$defaultBackend: web:80, minimum-load-balancer-capacity: CapacityUnits=200}]}
+- {name: g717, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80:80, $backend: absent:80, healthcheck-interval-seconds: 10s}, {tags: team=a}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: '200'}], refusal: 'failed to compute listenPort config for ingress: g717-0: failed to parse frontend-nlb-listener-port-mapping for ingress map[]: failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-listener-port-mapping: 80:80'}
+- {name: g718, members: [{$backend: act:use-annotation, target-type: IP, target-node-labels: a, actions.act: '{"type":"fixed-response","fixedResponseConfig":{"statusCode":503}}'}, {ipam-ipv4-pool-id: ipam-pool-2, minimum-load-balancer-capacity: many, subnets: 'edge-a,edge-b'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/minimum-load-balancer-capacity: many'}
+- {name: g719, members: [{wafv2-acl-arn: none}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: HTTP2}]}
+- {name: g720, members: [{enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=81, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: GRPC}, {target-group-attributes: 'b=2,a=1', security-groups: one, manage-backend-security-group-rules: 'yes'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/manage-backend-security-group-rules: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g721, members: [{scheme: public, enable-frontend-nlb: 'true', frontend-nlb-scheme: internal}, {multi-cluster-target-group: 'True'}, {frontend-nlb-scheme: public, $backend: nodes:80, target-type: instance, target-node-labels: a}], refusal: 'unknown scheme: public'}
+- {name: g722, members: [{$path: ImplementationSpecific /a, conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"values":["/a"]}}]'}, {enable-frontend-nlb: 'true', wafv2-acl-arn: arn:aws:wafv2:eu-west-1:111122223333:regional/webacl/one/1}]}
+- {name: g723, members: [{$class: public, scheme: internet-facing, multi-cluster-target-group: 'yes'}, {enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=80, $backend: nodes:80, target-type: instance, target-control-port.nodes.80: x}], refusal: 'ingress: g723-0: failed to parse bool annotation, alb.ingress.kubernetes.io/multi-cluster-target-group: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g724, members: [{frontend-nlb-scheme: internal}, {frontend-nlb-scheme: internal}, {security-group-prefix-lists: 'pl-2,pl-1', backend-protocol-version: HTTP1}]}
+- {name: g725, members: [{conditions.web: '[{"field":"http-request-method","httpRequestMethodConfig":{"values":"GET"}}]', transforms.web: '[{"type":"url-rewrite","urlRewriteConfig":{"rewrites":[{"regex":"^/a","replace":"/"}]}}]'}, {healthcheck-timeout-seconds: 2s, enable-frontend-nlb: 'true', frontend-nlb-scheme: internal}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u"}', enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '4'}], refusal: 'ingress: g725-0: failed to parse json annotation, alb.ingress.kubernetes.io/conditions.web: [{"field":"http-request-method","httpRequestMethodConfig":{"values":"GET"}}]: json: cannot unmarshal string into Go struct field HTTPRequestMethodConditionConfig.httpRequestMethodConfig.values of type []string'}
+- {name: g726, members: [{manage-backend-security-group-rules: 'True', enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80:80}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80}]', inbound-cidrs: ::/0}, {auth-session-timeout: '3600'}], refusal: 'failed to compute listenPort config for ingress: g726-0: failed to parse frontend-nlb-listener-port-mapping for ingress map[]: failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-listener-port-mapping: 80:80'}
+- {name: g727, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-healthcheck-port: http}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '20', security-groups: one, manage-backend-security-group-rules: 'yes'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /b, backend-protocol-version: HTTP1}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/manage-backend-security-group-rules: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g728, members: [{listener-attributes.HTTPS-443: 'a=1, b=2', target-type: instance}, {healthcheck-protocol: HTTP, minimum-load-balancer-capacity: CapacityUnits=100}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing, frontend-nlb-eip-allocations: 'eip-2,eip-1', unhealthy-threshold-count: '4'}], refusal: 'ingress: g728-0: TargetGroup port is empty. When using Instance targets, your service be must of type ''NodePort'' or ''LoadBalancer'''}
+- {name: g729, members: [{$backend: nodes:80, target-type: IP, target-node-labels: a, enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /a}, {auth-session-timeout: 1h, enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=81}, {enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'two,one'}], refusal: 'ingress: g729-0: unknown targetType: IP'}
+- {name: g730, members: [{$backend: nodes:80, target-node-labels: a=1, transforms.web: '[{"type":"rewrite"}]'}, {enable-frontend-nlb: 'true', frontend-nlb-tags: a:1, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u"}'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '4', certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-2016-08}], refusal: 'ingress: g730-1: resource name may not be empty'}
+- {name: g731, members: [{enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=81}, {enable-frontend-nlb: 'true', healthcheck-timeout-seconds: 2s}], refusal: 'ingress: g731-1: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-timeout-seconds: 2s: strconv.ParseInt: parsing "2s": invalid syntax'}
+- {name: g732, members: [{multi-cluster-target-group: '1', healthcheck-port: metrics}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: '80'}], refusal: 'ingress: g732-0: failed to resolve healthCheckPort: unable to find port metrics on service web'}
+- {name: g733, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=80, load-balancer-name: shop}, {enable-frontend-nlb: 'true', frontend-nlb-attributes: dns_record.client_routing_policy=near, backend-protocol-version: HTTP1}, {$backend: tuned:80, healthcheck-interval-seconds: 10s, target-type: instance, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]', ssl-redirect: '80'}], refusal: 'listener protocol non-SSL for SSLRedirect port: 80'}
+- {name: g734, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /b}, {$path: ImplementationSpecific /a, use-regex-path-match: 'true', conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]', enable-frontend-nlb: 'true'}]}
+- {name: g735, members: [{$defaultBackend: web:80}, {minimum-load-balancer-capacity: CapacityUnits=200, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]', ssl-redirect: '80'}, {enable-frontend-nlb: 'True', conditions.web: '[{"field":"host-header","hostHeaderConfig":{"values":["example.org"]}}]'}], refusal: 'listener protocol non-SSL for SSLRedirect port: 80'}
+- {name: g736, members: [{$class: legacy, subnets: '', success-codes: '200'}, {$class: tuned, ipam-ipv4-pool-id: ipam-pool-2, $path: ImplementationSpecific /a, use-regex-path-match: '1', conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}, {$backend: tuned:80, target-type: instance, healthcheck-interval-seconds: 10s}], refusal: unable to resolve at least one subnet}
+- {name: g737, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '3', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-scheme: internet-facing}, {waf-acl-id: one, web-acl-id: one, unhealthy-threshold-count: '4'}, {$backend: tuned:80, healthcheck-interval-seconds: 10s, target-type: instance, transforms.web: '[{"type":"url-rewrite","urlRewriteConfig":{"rewrites":[{"regex":"^/a","replace":"/"}]}}]'}], refusal: 'ingress: g737-2: TargetGroup port is empty. When using Instance targets, your service be must of type ''NodePort'' or ''LoadBalancer'''}
+- {name: g738, members: [{$class: tuned, group.order: '1', load-balancer-attributes: a:1, listener-attributes.HTTP-80: 'a=1,', certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: cognito, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}, {$class: guarded}, {load-balancer-name: shop, load-balancer-attributes: 'a=1, b=2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: a:1'}
+- {name: g739, members: [{$class: guarded, wafv2-acl-name: one, multi-cluster-target-group: 'yes'}, {healthcheck-timeout-seconds: '2', certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80}]'}], refusal: 'ingress: g739-0: failed to parse bool annotation, alb.ingress.kubernetes.io/multi-cluster-target-group: yes: strconv.ParseBool: parsing "yes": invalid syntax'}
+- {name: g740, members: [{load-balancer-name: shop-2, backend-protocol: HTTPS}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTPS}]}
+- {name: g741, members: [{enable-frontend-nlb: 'true', frontend-nlb-scheme: internet-facing}, {enable-frontend-nlb: 'true', frontend-nlb-security-groups: 'one,two', $path: ImplementationSpecific /a, use-regex-path-match: '1', conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"values":["/a"]}}]'}], refusal: 'ingress: g741-1: path condition must specify exactly one of Values and RegexValues, got both Values [/a] and RegexValues [a]'}
+- {name: g742, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-redirect: '80'}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u"}', $backend: outside:80}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-idp-cognito: '{"userPoolARN":"a","userPoolClientID":"b","userPoolDomain":"c"}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}', enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /b}], refusal: 'listener does not exist for SSLRedirect port: 80'}
+- {name: g743, members: [{unhealthy-threshold-count: '3.0', $backend: absent:80, healthcheck-interval-seconds: 10s, target-type: instance}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /b, shield-advanced-protection: '1'}]}
+- {name: g744, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: cognito, auth-idp-cognito: '{"userPoolClientID":1}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}', success-codes: 2xx}, {$class: tuned, ipam-ipv4-pool-id: ipam-pool-2, waf-acl-id: '', web-acl-id: one}, {$backend: nodes:80, target-control-port.nodes.80: x, conditions.web: '[{"field":"host-header","hostHeaderConfig":{"values":["example.org"]}}]'}], refusal: 'ingress: g744-0: failed to parse json annotation, alb.ingress.kubernetes.io/auth-idp-cognito: {"userPoolClientID":1}: json: cannot unmarshal number into Go struct field AuthIDPConfigCognito.userPoolClientID of type string'}
+- {name: g745, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a","additionalClaims":[{"name":"a","format":"single-string","values":[]}]}'}, {success-codes: 200-399, frontend-nlb-scheme: internal}, {enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=80, tags: a:1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: a:1'}
+- {name: g746, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: ELBSecurityPolicy-2016-08, security-groups: 'one, two'}, {enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 8080=80, inbound-cidrs: 10.0.0.1/8}]}
+- {name: g747, members: [{$backend: web:82, target-node-labels: a=1}, {enable-frontend-nlb: 'true', frontend-nlb-scheme: internal}, {$class: tuned, ipam-ipv4-pool-id: ipam-pool-1, minimum-load-balancer-capacity: many}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/minimum-load-balancer-capacity: many'}
+- {name: g748, members: [{minimum-load-balancer-capacity: CapacityUnits = 100, manage-backend-security-group-rules: 'false'}, {$path: Exact /a?, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"issuer":"a"}'}], refusal: 'ingress: g748-1: jwksEndpoint is a required field for jwt validation'}
+- {name: g749, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: Cognito, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}, {$backend: nodes:80, target-type: instance}], refusal: 'ingress: g749-0: unknown authType: Cognito'}
+- {name: g750, members: [{healthcheck-timeout-seconds: '2', ip-address-type: ipv4}, {scheme: public, enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: 200-399}, {security-groups: one, manage-backend-security-group-rules: 'true', certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]', ssl-redirect: '0443'}], refusal: 'unknown scheme: public'}
+- {name: g751, members: [{transforms.web: '[{"type":"host-header-rewrite","hostHeaderRewriteConfig":{"rewrites":[]}}]', enable-frontend-nlb: 'true'}, {ipam-ipv4-pool-id: ipam-pool-1}, {healthy-threshold-count: '4'}], refusal: 'ingress: g751-0: hostHeaderRewriteConfig.rewrites cannot be empty'}
+- {name: g752, members: [{enable-frontend-nlb: 'true'}, {enable-frontend-nlb: 'false'}], refusal: conflicting enable frontend NLB values}
+- {name: g753, members: [{listener-attributes.HTTPS-443: 'a=1,2'}, {enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=80, ipam-ipv4-pool-id: ''}, {enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80:80, group.order: '+5'}], refusal: 'failed to compute listenPort config for ingress: g753-2: failed to parse frontend-nlb-listener-port-mapping for ingress map[]: failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-listener-port-mapping: 80:80'}
+- {name: g754, members: [{$defaultBackend: web:80, $backend: nodes:80, target-type: instance}, {enable-frontend-nlb: 'true', healthcheck-interval-seconds: '10'}], refusal: 'TargetGroup port is empty. When using Instance targets, your service be must of type ''NodePort'' or ''LoadBalancer'''}
+- {name: g755, members: [{$backend: nodes:80, target-type: instance}, {minimum-load-balancer-capacity: CapacityUnits=100, $backend: nodes:80, target-type: instance, target-node-labels: a}], refusal: 'ingress: g755-1: failed to parse stringMap annotation, alb.ingress.kubernetes.io/target-node-labels: a'}
+- {name: g756, members: [{security-groups: '', $backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":80}]},"targetGroupARN":"arn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/a/1"}'}, {$class: tuned, group.order: '1', $backend: nodes:80, target-type: instance, target-node-labels: a}], refusal: 'ingress: g756-0: either ForwardConfig or TargetGroupARN/TargetGroupName can be specified'}
+- {name: g757, members: [{listener-attributes.HTTP-80: a=1, healthcheck-interval-seconds: '5'}, {$class: public, scheme: internal}, {enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-b, edge-a', frontend-nlb-attributes: a=1}]}
+- {name: g758, members: [{load-balancer-name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa, $class: public, scheme: internet-facing, tags: team=a}, {security-groups: one}]}
+- {name: g759, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"issuer":"a"}', ip-address-type: ipv4}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-path: /a, $path: ImplementationSpecific /a, conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"values":["/a"]}}]'}, {customer-owned-ipv4-pool: ipv4pool-coip-2, conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"regexValues":["^/a"]}}]'}], refusal: 'ingress: g759-0: jwksEndpoint is a required field for jwt validation'}
+- {name: g760, members: [{frontend-nlb-scheme: internet-facing, target-group-attributes: 'a=1, b=2'}, {backend-protocol-version: GRPC, $class: tuned, group.order: '-1', load-balancer-attributes: 'a=1,2', listener-attributes.HTTP-80: 'a=1,2'}, {auth-session-timeout: '3600', ipam-ipv4-pool-id: ipam-pool-1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: a=1,2'}
+- {name: g761, members: [{transforms.web: '[{"type":"url-rewrite","urlRewriteConfig":{"rewrites":[{"regex":"^/a","replace":"/"}]}}]', subnets: 'edge-a,edge-c'}, {scheme: internet-facing, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u","secretName":"login"}', load-balancer-name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}]}
+- {name: g762, members: [{enable-frontend-nlb: 'True'}, {security-groups: 'one,two', enable-frontend-nlb: 'true', frontend-nlb-attributes: dns_record.client_routing_policy=near}, {customer-owned-ipv4-pool: ipv4pool-coip-2, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: grpc}], refusal: 'ingress: g762-2: backend protocol version must be within [HTTP1, HTTP2, GRPC]: grpc'}
+- {name: g763, members: [{load-balancer-attributes: a=1, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]'}, {target-group-attributes: 'a=1\,2', certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":"80"}]'}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-healthy-threshold-count: '03', frontend-nlb-healthcheck-interval-seconds: 10s}], refusal: 'ingress: g763-1: failed to parse listen-ports configuration: `[{"HTTP":"80"}]`: json: cannot unmarshal string into Go value of type int32'}
+- {name: g764, members: [{healthcheck-port: admin, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]', ssl-redirect: '80'}, {load-balancer-attributes: 'a=1\,2', $backend: tuned:80}], refusal: 'listener protocol non-SSL for SSLRedirect port: 80'}
+- {name: g765, members: [{$backend: nodes:80, enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: '10'}, {shield-advanced-protection: 'true', enable-frontend-nlb: 'true'}, {ipam-ipv4-pool-id: ipam-pool-2, $class: tuned, group.order: '-1', load-balancer-attributes: 'a=1, b=2', listener-attributes.HTTP-80: 'a=1, b=2'}]}
+- {name: g766, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]', ssl-redirect: '80', target-group-attributes: a=1}, {scheme: public, $class: tagged, subnets: 'edge-a,edge-c'}, {$class: tagged, healthcheck-protocol: TCP}], refusal: 'unknown scheme: public'}
+- {name: g767, members: [{inbound-cidrs: '10.0.0.0/8,10.0.0.0/8', enable-frontend-nlb: 'true', frontend-nlb-healthcheck-success-codes: '200'}, {transforms.web: '[{"type":"rewrite"}]', certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a","additionalClaims":[{"name":"a","format":"single-string","values":[]}]}'}], refusal: 'ingress: g767-1: unknown transform type: rewrite'}
+- {name: g768, members: [{enable-frontend-nlb: 'true'}, {success-codes: 200-399, healthy-threshold-count: '03'}]}
+- {name: g769, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-eip-allocations: eip-1, certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: none, auth-idp-cognito: '{a}', jwt-validation: '{"jwksEndpoint":"https://a/keys","issuer":"https://a"}'}, {}], refusal: 'ingress: g769-0: failed to parse json annotation, alb.ingress.kubernetes.io/auth-idp-cognito: {a}: invalid character ''a'' looking for beginning of object key string'}
+- {name: g770, members: [{healthcheck-port: '8080'}, {enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=80, manage-backend-security-group-rules: 'True'}]}
+- {name: g771, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, jwt-validation: '{"issuer":"a"}', healthcheck-timeout-seconds: '15'}, {$defaultBackend: bucket}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, backend-protocol-version: GRPC, enable-frontend-nlb: 'true'}], refusal: missing required "service" field}
+- {name: g772, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=80, success-codes: 200-399}, {certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, enable-frontend-nlb: 'true'}], refusal: 'ingress: g772-1: missing IDPConfigOIDC'}
+- {name: g773, members: [{listener-attributes.HTTP-80: a:1, auth-session-timeout: '3600'}, {backend-protocol: HTTP, $backend: web:http}, {manage-backend-security-group-rules: 'true'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/listener-attributes.HTTP-80: a:1'}
+- {name: g774, members: [{conditions.web: '[{"field":"query-string","queryStringConfig":{"values":[{"key":"a"}]}}]', certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a}, {backend-protocol-version: HTTP1}, {scheme: public}], refusal: 'unknown scheme: public'}
+- {name: g775, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTTP":80},{"HTTPS":443}]', ssl-redirect: '80', listener-attributes.HTTP-80: a=1}, {$class: tuned, minimum-load-balancer-capacity: CapacityUnits=100, enable-frontend-nlb: 'true', frontend-nlb-tags: a=1}], refusal: 'listener protocol non-SSL for SSLRedirect port: 80'}
+- {name: g776, members: [{listener-attributes.HTTPS-443: 'b=2,a=1'}, {enable-frontend-nlb: '1', success-codes: 2xx}]}
+- {name: g777, members: [{$backend: mistuned:80}, {enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HTTP}, {ip-address-type: ipv4, healthcheck-timeout-seconds: '2'}], refusal: 'ingress: g777-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthy-threshold-count: two: strconv.ParseInt: parsing "two": invalid syntax'}
+- {name: g778, members: [{security-groups: one, transforms.web: '[{"type":"rewrite"}]'}, {backend-protocol: https}], refusal: 'ingress: g778-0: unknown transform type: rewrite'}
+- {name: g779, members: [{enable-frontend-nlb: 'true', frontend-nlb-attributes: dns_record.client_routing_policy=near, scheme: internet-facing}, {$defaultBackend: bucket, target-node-labels: a=1}], refusal: missing required "service" field}
+- {name: g780, members: [{healthcheck-timeout-seconds: '2', enable-frontend-nlb: 'true', frontend-nlb-healthcheck-port: '80'}, {enable-frontend-nlb: 'true', listen-ports: '[{"HTTP":81}]', frontend-nlb-listener-port-mapping: 80=80}, {listener-attributes.HTTPS-443: a=1, minimum-load-balancer-capacity: Units=1}], refusal: 'invalid key to set the capacity: Units, Expected key: CapacityUnits'}
+- {name: g781, members: [{enable-frontend-nlb: strue, frontend-nlb-subnets: 'edge-a,edge-b'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: strue: strconv.ParseBool: parsing "strue": invalid syntax'}
+- {name: g782, members: [{healthy-threshold-count: ''}], refusal: 'ingress: g782-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthy-threshold-count: : strconv.ParseInt: parsing "": invalid syntax'}
+- {name: g783, members: [{target-type: insstance}], refusal: 'ingress: g783-0: unknown targetType: insstance'}
+- {name: g784, members: [{load-balancer-attributes: a :1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: a :1'}
+- {name: g785, members: [{enable-frontend-nlb: ',True'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: ,True: strconv.ParseBool: parsing ",True": invalid syntax'}
+- {name: g786, members: [{listener-attributes.HTTP-80: 'b= 2,a=1'}]}
+- {name: g787, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":80,"weight":9},{"serviceName":"nods","servicePort":80,"weight":1}]}}'}], refusal: 'ingress: g787-0: Service "nods" not found'}
+- {name: g788, members: [{minimum-load-balancer-capacity: CapacistyUnits=200}], refusal: 'invalid key to set the capacity: CapacistyUnits, Expected key: CapacityUnits'}
+- {name: g789, members: [{group.order: '1 '}], refusal: 'failed to load Ingress group order for ingress: g789-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/group.order: 1 : strconv.ParseInt: parsing "1 ": invalid syntax'}
+- {name: g790, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"ssuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u","secretName":"login"}'}]}
+- {name: g791, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: ' 80:80'}], refusal: 'failed to compute listenPort config for ingress: g791-0: failed to parse frontend-nlb-listener-port-mapping for ingress map[]: failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-listener-port-mapping:  80:80'}
+- {name: g792, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"verify","trustStore":"arn:awss:elasticloadbalancing:eu-west-1:111122223333:truststore/a/1","ignoreClientCertificateExpiry":false}]'}]}
+- {name: g793, members: [{healthcheck-interval-seconds: '30'}]}
+- {name: g794, members: [{listener-attributes.HTTP-80: 'a=1 ,'}]}
+- {name: g795, members: [{healthcheck-protocol: TTPS}], refusal: 'ingress: g795-0: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g796, members: [{target-type: IP0}], refusal: 'ingress: g796-0: unknown targetType: IP0'}
+- {name: g797, members: [{wafv2-acl-arn: arn:aws:wafv2eu-west-1:111122223333:regional/webacl/two/2}]}
+- {name: g798, members: [{enable-frontend-nlb: t0rue, frontend-nlb-scheme: internal}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: t0rue: strconv.ParseBool: parsing "t0rue": invalid syntax'}
+- {name: g799, members: [{$path: ImplementationSpecific /a, use-regex-path-match: ye}], refusal: 'ingress: g799-0: failed to parse bool annotation, alb.ingress.kubernetes.io/use-regex-path-match: ye: strconv.ParseBool: parsing "ye": invalid syntax'}
+- {name: g800, members: [{healthcheck-timeout-seconds: 2s0}], refusal: 'ingress: g800-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-timeout-seconds: 2s0: strconv.ParseInt: parsing "2s0": invalid syntax'}
+- {name: g801, members: [{enable-frontend-nlb: ' true', frontend-nlb-attributes: a=2}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb:  true: strconv.ParseBool: parsing " true": invalid syntax'}
+- {name: g802, members: [{auth-session-timeout: '3600 '}], refusal: 'ingress: g802-0: failed to parse int64 annotation, alb.ingress.kubernetes.io/auth-session-timeout: 3600 : strconv.ParseInt: parsing "3600 ": invalid syntax'}
+- {name: g803, members: [{$path: ImplementationSpecific /a, use-regex-path-match: ' 1'}], refusal: 'ingress: g803-0: failed to parse bool annotation, alb.ingress.kubernetes.io/use-regex-path-match:  1: strconv.ParseBool: parsing " 1": invalid syntax'}
+- {name: g804, members: [{$backend: act:use-annotation, actions.act: '{"type":"rewrit"}'}], refusal: 'ingress: g804-0: unknown action type: rewrit'}
+- {name: g805, members: [{inbound-cidrs: ':: /0'}], refusal: 'ingress: g805-0: invalid inbound-cidrs settings on Ingress: g805-0: invalid CIDR address: :: /0'}
+- {name: g806, members: [{load-balancer-attributes: a:10}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: a:10'}
+- {name: g807, members: [{healthcheck-interval-seconds: ',301'}], refusal: 'ingress: g807-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-interval-seconds: ,301: strconv.ParseInt: parsing ",301": invalid syntax'}
+- {name: g808, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: 'o,idc', auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u","secretName":"login"}'}], refusal: 'ingress: g808-0: unknown authType: o,idc'}
+- {name: g809, members: [{$backend: act:use-annotation, actions.act: '{"Ty,pe":"redirect","RedirectConfig":{"Protocol":"HTTPS","Port":"443","StatusCode":"HTTP_301"}}'}], refusal: 'ingress: g809-0: unknown action type: '}
+- {name: g810, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: '=1\,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-tags: =1\,2'}
+- {name: g811, members: [{ip-address-type: pv6}], refusal: 'unknown IPAddressType: pv6'}
+- {name: g812, members: [{inbound-cidrs: '10.0.0.0/8,10.s0.0.0/8'}], refusal: 'ingress: g812-0: invalid inbound-cidrs settings on Ingress: g812-0: invalid CIDR address: 10.s0.0.0/8'}
+- {name: g813, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: '80,:80'}], refusal: 'failed to compute listenPort config for ingress: g813-0: failed to parse frontend-nlb-listener-port-mapping for ingress map[]: failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-listener-port-mapping: 80,:80'}
+- {name: g814, members: [{ipam-ipv4-pool-id: s}]}
+- {name: g815, members: [{enable-frontend-nlb: T rue}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: T rue: strconv.ParseBool: parsing "T rue": invalid syntax'}
+- {name: g816, members: [{enable-frontend-nlb: 'True', frontend-nlb-healthcheck-protocol: HTTP}]}
+- {name: g817, members: [{inbound-cidrs: 10.0 .0.1/8}], refusal: 'ingress: g817-0: invalid inbound-cidrs settings on Ingress: g817-0: invalid CIDR address: 10.0 .0.1/8'}
+- {name: g818, members: [{target-type: 'instanc,e'}], refusal: 'ingress: g818-0: unknown targetType: instanc,e'}
+- {name: g819, members: [{enable-frontend-nlb: yess}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: yess: strconv.ParseBool: parsing "yess": invalid syntax'}
+- {name: g820, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"verify"}]s'}], refusal: 'ingress: g820-0: failed to parse mutualAuthentication configuration from ingress annotation: `[{"port":443,"mode":"verify"}]s`: invalid character ''s'' after top-level value'}
+- {name: g821, members: [{target-node-labels: a0=1}]}
+- {name: g822, members: [{healthcheck-protocol: HTP}], refusal: 'ingress: g822-0: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g823, members: [{tags: 'a=1\0,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: a=1\0,2'}
+- {name: g824, members: [{ip-address-type: IPv04}], refusal: 'unknown IPAddressType: IPv04'}
+- {name: g825, members: [{enable-frontend-nlb: tru0e, frontend-nlb-security-groups: 'one, two'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: tru0e: strconv.ParseBool: parsing "tru0e": invalid syntax'}
+- {name: g826, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: HT0TP}], refusal: 'failed to compute listenPort config for ingress: g826-0: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g827, members: [{conditions.web: '[{"field":"path-pattern","pathPatternConfig":{"values":["/a,"]}}]'}]}
+- {name: g828, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-eip-allocations: 'eip-2,eip,-1'}], refusal: EIP allocations can only be set for internet facing load balancers}
+- {name: g829, members: [{success-codes: '200,44'}]}
+- {name: g830, members: [{healthcheck-port: traffic-p ort}], refusal: 'ingress: g830-0: failed to resolve healthCheckPort: unable to find port traffic-p ort on service web'}
+- {name: g831, members: [{load-balancer-attributes: a =2}]}
+- {name: g832, members: [{listener-attributes.HTTP-80: 'A=1,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/listener-attributes.HTTP-80: A=1,2'}
+- {name: g833, members: [{auth-session-timeout: ',1h'}], refusal: 'ingress: g833-0: failed to parse int64 annotation, alb.ingress.kubernetes.io/auth-session-timeout: ,1h: strconv.ParseInt: parsing ",1h": invalid syntax'}
+- {name: g834, members: [{manage-backend-security-group-rules: 't,rue'}]}
+- {name: g835, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80=810}]}
+- {name: g836, members: [{$backend: nodes:80, target-type: 'instanc,e'}], refusal: 'ingress: g836-0: unknown targetType: instanc,e'}
+- {name: g837, members: [{target-type: 'IP,'}], refusal: 'ingress: g837-0: unknown targetType: IP,'}
+- {name: g838, members: [{multi-cluster-target-group: 'False'}]}
+- {name: g839, members: [{enable-frontend-nlb: t0rue, frontend-nlb-listener-port-mapping: 80=80}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: t0rue: strconv.ParseBool: parsing "t0rue": invalid syntax'}
+- {name: g840, members: [{conditions.web: '[{"field":"http-header","httpHeaderConfig":{"httpHeaderNa0me":"a","values":["b"],"regexValues":["c"]}}]'}], refusal: 'ingress: g840-0: invalid httpHeaderConfig: precisely one of values and regexValues can be specified'}
+- {name: g841, members: [{healthcheck-port: ' admin'}], refusal: 'ingress: g841-0: failed to resolve healthCheckPort: unable to find port  admin on service web'}
+- {name: g842, members: [{enable-frontend-nlb: tr0ue}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: tr0ue: strconv.ParseBool: parsing "tr0ue": invalid syntax'}
+- {name: g843, members: [{target-group-attributes: ' a=2'}]}
+- {name: g844, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-protocol: TTPS}], refusal: 'failed to compute listenPort config for ingress: g844-0: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g845, members: [{load-balancer-attributes: as:1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: as:1'}
+- {name: g846, members: [{tags: 'a= 1,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: a= 1,2'}
+- {name: g847, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authOrizationEndpoint":"https://a/a","tokenEndpoint":"https://a/t","userInfoEndpoint":"https://a/u","secretName":"half-login"}'}], refusal: 'ingress: g847-0: missing clientSecret, secret: half-login'}
+- {name: g848, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: 'a=1 ,'}]}
+- {name: g849, members: [{healthcheck-interval-seconds: 301s}], refusal: 'ingress: g849-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-interval-seconds: 301s: strconv.ParseInt: parsing "301s": invalid syntax'}
+- {name: g850, members: [{enable-frontend-nlb: 'fa,lse'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: fa,lse: strconv.ParseBool: parsing "fa,lse": invalid syntax'}
+- {name: g851, members: [{enable-frontend-nlb: false0}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: false0: strconv.ParseBool: parsing "false0": invalid syntax'}
+- {name: g852, members: [{tags: 'a=1\,20'}]}
+- {name: g853, members: [{transforms.web: '[{"type":"url-rewrite","url RewriteConfig":{"rewrites":[{"regex":"^/a","replace":"/"}]}}]'}], refusal: 'ingress: g853-0: missing urlRewriteConfig'}
+- {name: g854, members: [{manage-backend-security-group-rules: 'false,'}]}
+- {name: g855, members: [{wafv2-acl-arn: arn:aws:wafv2:eu-west-1:11122223333:regional/webacl/two/2}]}
+- {name: g856, members: [{waf-acl-id: two0}]}
+- {name: g857, members: [{wafv2-acl-arn: ',none'}]}
+- {name: g858, members: [{ipam-ipv4-pool-id: ip am-pool-2}]}
+- {name: g859, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"tarGetGroups":[{"serviceName":"web","servicePort":80}]},"targetGroupARN":"arn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/a/1"}'}], refusal: 'ingress: g859-0: either ForwardConfig or TargetGroupARN/TargetGroupName can be specified'}
+- {name: g860, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","servicePort":"8 0"}]}}'}], refusal: 'ingress: g860-0: unable to find port 8 0 on service web'}
+- {name: g861, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: '='}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-tags: ='}
+- {name: g862, members: [{enable-frontend-nlb: 'true', frontend-nlb-attributes: 0a}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-attributes: 0a'}
+- {name: g863, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 80 =81}]}
+- {name: g864, members: [{customer-owned-ipv4-pool: s}]}
+- {name: g865, members: [{enable-frontend-nlb: 'true', frontend-nlb-healthcheck-interval-seconds: 10s0}], refusal: 'failed to compute listenPort config for ingress: g865-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/frontend-nlb-healthcheck-interval-seconds: 10s0: strconv.ParseInt: parsing "10s0": invalid syntax'}
+- {name: g866, members: [{$path: ImplementationSpecific /a, use-regex-path-match: True0}], refusal: 'ingress: g866-0: failed to parse bool annotation, alb.ingress.kubernetes.io/use-regex-path-match: True0: strconv.ParseBool: parsing "True0": invalid syntax'}
+- {name: g867, members: [{group.order: 0-1}], refusal: 'failed to load Ingress group order for ingress: g867-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/group.order: 0-1: strconv.ParseInt: parsing "0-1": invalid syntax'}
+- {name: g868, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"mode":"passthrough","port":443}]s'}], refusal: 'ingress: g868-0: failed to parse mutualAuthentication configuration from ingress annotation: `[{"mode":"passthrough","port":443}]s`: invalid character ''s'' after top-level value'}
+- {name: g869, members: [{manage-backend-security-group-rules: T0rue}]}
+- {name: g870, members: [{customer-owned-ipv4-pool: ','}]}
+- {name: g871, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","targetGroupArn":"arsn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/a/1"}'}]}
+- {name: g872, members: [{enable-frontend-nlb: 'tru,e', frontend-nlb-security-groups: one}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: tru,e: strconv.ParseBool: parsing "tru,e": invalid syntax'}
+- {name: g873, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"TCP":80}] '}], refusal: 'ingress: g873-0: listen protocol must be within [HTTP, HTTPS]: TCP'}
+- {name: g874, members: [{tags: te am}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: te am'}
+- {name: g875, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"mode":"pass through","port":443}]'}], refusal: 'ingress: g875-0: mutualAuthentication mode value must be among [off, passthrough, verify] for port 443 : pass through'}
+- {name: g876, members: [{scheme: interna0l}], refusal: 'unknown scheme: interna0l'}
+- {name: g877, members: [{success-codes: '200 '}]}
+- {name: g878, members: [{security-groups: one, manage-backend-security-group-rules: yEs}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/manage-backend-security-group-rules: yEs: strconv.ParseBool: parsing "yEs": invalid syntax'}
+- {name: g879, members: [{conditions.web: '[{"field":"http-request-method","httpRequestMethodConfig":{"value":"GET"}}]'}], refusal: 'ingress: g879-0: invalid httpRequestMethodConfig: values cannot be empty'}
+- {name: g880, members: [{conditions.web: '[{"field":"quesry-string","queryStringConfig":{"values":[{"key":"a"}]}}]'}]}
+- {name: g881, members: [{security-groups: one, manage-backend-security-group-rules: 'fa,lse'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/manage-backend-security-group-rules: fa,lse: strconv.ParseBool: parsing "fa,lse": invalid syntax'}
+- {name: g882, members: [{healthcheck-interval-seconds: '10 '}], refusal: 'ingress: g882-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-interval-seconds: 10 : strconv.ParseInt: parsing "10 ": invalid syntax'}
+- {name: g883, members: [{conditions.web: '[{"field":"query-string","queryStringConfig ":{"values":[{"key":"a"}]}}]'}], refusal: 'ingress: g883-0: missing queryStringConfig'}
+- {name: g884, members: [{security-group-prefix-lists: 'pl-1,pl-02'}]}
+- {name: g885, members: [{conditions.web: '[{"fiel":"source-ip"}]'}]}
+- {name: g886, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-type: oidc, auth-idp-oidc: '{"issuer":"https://a","authorizationEndpoint":"https://a/a","toke0nEndpoint":"https://a/t","userInfoEndpoint":"https://a/u"}'}], refusal: 'ingress: g886-0: resource name may not be empty'}
+- {name: g887, members: [{$backend: nodes:80, target-control-port.nodes.80: 0x}], refusal: 'ingress: g887-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/target-control-port.nodes.80: 0x: strconv.ParseInt: parsing "0x": invalid syntax'}
+- {name: g888, members: [{frontend-nlb-scheme: intesrnal}]}
+- {name: g889, members: [{security-group-prefix-lists: ',pl-1'}]}
+- {name: g890, members: [{load-balancer-attributes: 'a=1s,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: a=1s,2'}
+- {name: g891, members: [{load-balancer-attributes: ',a=1'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: ,a=1'}
+- {name: g892, members: [{waf-acl-id: tw o}]}
+- {name: g893, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":8443,"mode":" off"}]'}], refusal: 'ingress: g893-0: mutualAuthentication mode value must be among [off, passthrough, verify] for port 8443 :  off'}
+- {name: g894, members: [{enable-frontend-nlb: 't,rue', frontend-nlb-subnets: ''}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: t,rue: strconv.ParseBool: parsing "t,rue": invalid syntax'}
+- {name: g895, members: [{load-balancer-attributes: 'sb=2,a=1'}]}
+- {name: g896, members: [{$backend: act:use-annotation, actions.act: '{"type":"fixed-response","fixedRes,ponseConfig":{"statusCode":503}}'}], refusal: 'ingress: g896-0: missing FixedResponseConfig'}
+- {name: g897, members: [{enable-frontend-nlb: 'true', frontend-nlb-subnets: 'edge-a,edge-b', frontend-nlb-eip-allocations: 'eip-2,eips-1'}], refusal: EIP allocations can only be set for internet facing load balancers}
+- {name: g898, members: [{enable-frontend-nlb: tr0ue, frontend-nlb-subnets: ''}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: tr0ue: strconv.ParseBool: parsing "tr0ue": invalid syntax'}
+- {name: g899, members: [{enable-frontend-nlb: 'true', frontend-nlb-scheme: Public}], refusal: 'unknown scheme: Public'}
+- {name: g900, members: [{frontend-nlb-scheme: internal0}]}
+- {name: g901, members: [{healthcheck-protocol: 0TCP}], refusal: 'ingress: g901-0: healthCheckProtocol must be within [HTTP, HTTPS]'}
+- {name: g902, members: [{load-balancer-attributes: 'a=1, sb=2'}]}
+- {name: g903, members: [{enable-frontend-nlb: 'true', frontend-nlb-tags: 'a=1\,20'}]}
+- {name: g904, members: [{listener-attributes.HTTPS-443: 'a=01\,2'}]}
+- {name: g905, members: [{multi-cluster-target-group: yess}], refusal: 'ingress: g905-0: failed to parse bool annotation, alb.ingress.kubernetes.io/multi-cluster-target-group: yess: strconv.ParseBool: parsing "yess": invalid syntax'}
+- {name: g906, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: '80=8,0'}], refusal: 'failed to compute listenPort config for ingress: g906-0: failed to parse frontend-nlb-listener-port-mapping for ingress map[]: failed to parse stringMap annotation, alb.ingress.kubernetes.io/frontend-nlb-listener-port-mapping: 80=8,0'}
+- {name: g907, members: [{backend-protocol: ht0tps}], refusal: 'ingress: g907-0: backend protocol must be within [HTTP, HTTPS]: ht0tps'}
+- {name: g908, members: [{target-group-attributes: =10}], refusal: 'ingress: g908-0: failed to parse stringMap annotation, alb.ingress.kubernetes.io/target-group-attributes: =10'}
+- {name: g909, members: [{enable-frontend-nlb: '10'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: 10: strconv.ParseBool: parsing "10": invalid syntax'}
+- {name: g910, members: [{target-group-attributes: 'b=20,a=1'}]}
+- {name: g911, members: [{ip-address-type: ip4}], refusal: 'unknown IPAddressType: ip4'}
+- {name: g912, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targeGroups":[{"serviceName":"web","servicePort":80,"weight":"9"}]}}'}]}
+- {name: g913, members: [{security-groups: one, manage-backend-security-group-rules: truE}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/manage-backend-security-group-rules: truE: strconv.ParseBool: parsing "truE": invalid syntax'}
+- {name: g914, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-redirect: '80 '}], refusal: 'ingress: g914-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/ssl-redirect: 80 : strconv.ParseInt: parsing "80 ": invalid syntax'}
+- {name: g915, members: [{conditions.web: '[{"field":"query-string","quEryStringConfig":{"values":[{"key":"a","value":"b"}]}}]'}]}
+- {name: g916, members: [{enable-frontend-nlb: trUe, frontend-nlb-attributes: a=1}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: trUe: strconv.ParseBool: parsing "trUe": invalid syntax'}
+- {name: g917, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: ',[{"HTTPS":80}]'}], refusal: 'ingress: g917-0: failed to parse listen-ports configuration: `,[{"HTTPS":80}]`: invalid character '','' looking for beginning of value'}
+- {name: g918, members: [{group.order: -10 00}], refusal: 'failed to load Ingress group order for ingress: g918-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/group.order: -10 00: strconv.ParseInt: parsing "-10 00": invalid syntax'}
+- {name: g919, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443s,"mode":"passthrough"}]'}], refusal: 'ingress: g919-0: failed to parse mutualAuthentication configuration from ingress annotation: `[{"port":443s,"mode":"passthrough"}]`: invalid character ''s'' after object key:value pair'}
+- {name: g920, members: [{inbound-cidrs: 10.0s.0.1/8}], refusal: 'ingress: g920-0: invalid inbound-cidrs settings on Ingress: g920-0: invalid CIDR address: 10.0s.0.1/8'}
+- {name: g921, members: [{tags: 'a=,1'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: a=,1'}
+- {name: g922, members: [{listener-attributes.HTTP-80: 'a=\,2'}]}
+- {name: g923, members: [{ipam-ipv4-pool-id: 'ipam-pool,-1'}]}
+- {name: g924, members: [{tags: =s1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: =s1'}
+- {name: g925, members: [{healthcheck-port: traffic-0port}], refusal: 'ingress: g925-0: failed to resolve healthCheckPort: unable to find port traffic-0port on service web'}
+- {name: g926, members: [{load-balancer-attributes: = 1}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: = 1'}
+- {name: g927, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, auth-idp-cognito: '{"userPoolARN":"a","userPoolClientID":"b,"userPoolDomain":"c"}'}], refusal: 'ingress: g927-0: failed to parse json annotation, alb.ingress.kubernetes.io/auth-idp-cognito: {"userPoolARN":"a","userPoolClientID":"b,"userPoolDomain":"c"}: invalid character ''u'' after object key:value pair'}
+- {name: g928, members: [{unhealthy-threshold-count: '4 '}], refusal: 'ingress: g928-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/unhealthy-threshold-count: 4 : strconv.ParseInt: parsing "4 ": invalid syntax'}
+- {name: g929, members: [{healthcheck-interval-seconds: ' 1,0'}], refusal: 'ingress: g929-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/healthcheck-interval-seconds:  1,0: strconv.ParseInt: parsing " 1,0": invalid syntax'}
+- {name: g930, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[{"HTsTPS":80}]'}], refusal: 'ingress: g930-0: listen protocol must be within [HTTP, HTTPS]: HTsTPS'}
+- {name: g931, members: [{shield-advanced-protection: T0rue}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/shield-advanced-protection: T0rue: strconv.ParseBool: parsing "T0rue": invalid syntax'}
+- {name: g932, members: [{frontend-nlb-scheme: isnternet-facing}]}
+- {name: g933, members: [{enable-frontend-nlb: tr ue, frontend-nlb-security-groups: 'two,one'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: tr ue: strconv.ParseBool: parsing "tr ue": invalid syntax'}
+- {name: g934, members: [{enable-frontend-nlb: 0true, frontend-nlb-tags: a:1}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: 0true: strconv.ParseBool: parsing "0true": invalid syntax'}
+- {name: g935, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web","ser,vicePort":80,"weight":9},{"serviceName":"nodes","servicePort":80,"weight":1}]}}'}], refusal: 'ingress: g935-0: invalid ForwardConfig: invalid TargetGroupTuple: missing servicePort'}
+- {name: g936, members: [{load-balancer-attributes: 'sa=1,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: sa=1,2'}
+- {name: g937, members: [{target-group-attributes: ' a=1,'}]}
+- {name: g938, members: [{$backend: act:use-annotation, actions.act: '{0'}], refusal: 'ingress: g938-0: failed to parse json annotation, alb.ingress.kubernetes.io/actions.act: {0: invalid character ''0'' looking for beginning of object key string'}
+- {name: g939, members: [{load-balancer-attributes: 'a:1 '}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/load-balancer-attributes: a:1 '}
+- {name: g940, members: [{success-codes: '2xx,'}]}
+- {name: g941, members: [{tags: ',a=1\,2'}], refusal: 'failed to parse stringMap annotation, alb.ingress.kubernetes.io/tags: ,a=1\,2'}
+- {name: g942, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardCon0fig":{"targetGroups":[{"serviceName":"web","servicePort":"80"}]}}'}], refusal: 'ingress: g942-0: missing ForwardConfig or TargetGroupARN/TargetGroupName'}
+- {name: g943, members: [{security-groups: one, manage-backend-security-group-rules: s1}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/manage-backend-security-group-rules: s1: strconv.ParseBool: parsing "s1": invalid syntax'}
+- {name: g944, members: [{listener-attributes.HTTPS-443: A:1}]}
+- {name: g945, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, listen-ports: '[]s'}], refusal: 'ingress: g945-0: failed to parse listen-ports configuration: `[]s`: invalid character ''s'' after top-level value'}
+- {name: g946, members: [{load-balancer-attributes: 'a=1\,02'}]}
+- {name: g947, members: [{enable-frontend-nlb: trsue, frontend-nlb-subnets: 'edge-a,edge-c'}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: trsue: strconv.ParseBool: parsing "trsue": invalid syntax'}
+- {name: g948, members: [{enable-frontend-nlb: ' true', frontend-nlb-tags: a:1}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb:  true: strconv.ParseBool: parsing " true": invalid syntax'}
+- {name: g949, members: [{$backend: act:use-annotation, actions.act: '{"type":"forward","forwardC,onfig":{"targetGroups":[{"serviceName":"web","servicePort":80}]}}'}], refusal: 'ingress: g949-0: missing ForwardConfig or TargetGroupARN/TargetGroupName'}
+- {name: g950, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '0[]'}], refusal: 'ingress: g950-0: failed to parse mutualAuthentication configuration from ingress annotation: `0[]`: invalid character ''['' after top-level value'}
+- {name: g951, members: [{load-balancer-name: aaaaaaaaaaaaaaaaaaasaaaaaaaaaaaaa}], refusal: load balancer name cannot be longer than 32 characters}
+- {name: g952, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-redirect: '0443 '}], refusal: 'ingress: g952-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/ssl-redirect: 0443 : strconv.ParseInt: parsing "0443 ": invalid syntax'}
+- {name: g953, members: [{enable-frontend-nlb: 'true', frontend-nlb-scheme: internet-faciNg}], refusal: 'unknown scheme: internet-faciNg'}
+- {name: g954, members: [{shield-advanced-protection: TrUe}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/shield-advanced-protection: TrUe: strconv.ParseBool: parsing "TrUe": invalid syntax'}
+- {name: g955, members: [{enable-frontend-nlb: tre, frontend-nlb-listener-port-mapping: 80:80}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: tre: strconv.ParseBool: parsing "tre": invalid syntax'}
+- {name: g956, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, ssl-policy: 'ELB,SecurityPolicy-TLS13-1-2-2021-06'}]}
+- {name: g957, members: [{healthcheck-port: metric0s}], refusal: 'ingress: g957-0: failed to resolve healthCheckPort: unable to find port metric0s on service web'}
+- {name: g958, members: [{enable-frontend-nlb: 'true', frontend-nlb-listener-port-mapping: 8080=s80}], refusal: 'failed to compute listenPort config for ingress: g958-0: invalid ALB listener port: s80'}
+- {name: g959, members: [{certificate-arn: arn:aws:acm:eu-west-1:111122223333:certificate/a, mutual-authentication: '[{"port":443,"mode":"versify"}]'}], refusal: 'ingress: g959-0: mutualAuthentication mode value must be among [off, passthrough, verify] for port 443 : versify'}
+- {name: g960, members: [{group.order: ' +5'}], refusal: 'failed to load Ingress group order for ingress: g960-0: failed to parse int32 annotation, alb.ingress.kubernetes.io/group.order:  +5: strconv.ParseInt: parsing " +5": invalid syntax'}
+- {name: g961, members: [{target-group-attributes: 'sa=1,'}]}
+- {name: g962, members: [{enable-frontend-nlb: t0rue, frontend-nlb-healthcheck-success-codes: 200-399}], refusal: 'failed to parse bool annotation, alb.ingress.kubernetes.io/enable-frontend-nlb: t0rue: strconv.ParseBool: parsing "t0rue": invalid syntax'}
+- {name: g963, members: [{waf-acl-id: ones}]}
+- {name: g964, members: [{backend-protocol: ',GRPC'}], refusal: 'ingress: g964-0: backend protocol must be within [HTTP, HTTPS]: ,GRPC'}
+- {name: g965, members: [{target-group-attributes: 'a,=1,'}], refusal: 'ingress: g965-0: failed to parse stringMap annotation, alb.ingress.kubernetes.io/target-group-attributes: a,=1,'}
+- {name: g966, members: [{target-group-attributes: 'a=1\s,2'}], refusal: 'ingress: g966-0: failed to parse stringMap annotation, alb.ingress.kubernetes.io/target-group-attributes: a=1\s,2'}
+- {name: g967, members: [{minimum-load-balancer-capacity: UnIts=1}], refusal: 'invalid key to set the capacity: UnIts, Expected key: CapacityUnits'}
