@@ -18,3 +18,5 @@ export function workloadSpec(name: string, pod: object = {}) {
     template: { metadata: { labels: { app: name } }, spec: { containers: [{ name, image: `example/${name}:1.0.0` }], ...pod } },
   };
 }
+
+export const CLAIM_SPEC = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };

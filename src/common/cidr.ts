@@ -16,12 +16,14 @@ function rangeOf(block: string): Range {
   return { first, last: first + size - 1n };
 }
 
-export const cidr: Format = (value) => {
+/** Whether a text is a block, with or without host bits. */
+export function parsesAsCidr(text: string): boolean {
   // The library also takes octal and short forms, which AWS and Kubernetes read differently or not at all.
-  const legal =
-    typeof value === 'string' &&
-    (ipaddr.IPv4.isValidCIDRFourPartDecimal(value) || (ipaddr.IPv6.isValidCIDR(value) && !value.includes('%')));
-  if (!legal) return 'is not a CIDR block such as 10.0.0.0/16';
+  return ipaddr.IPv4.isValidCIDRFourPartDecimal(text) || (ipaddr.IPv6.isValidCIDR(text) && !text.includes('%'));
+}
+
+export const cidr: Format = (value) => {
+  if (typeof value !== 'string' || !parsesAsCidr(value)) return 'is not a CIDR block such as 10.0.0.0/16';
   const [address, prefix] = ipaddr.parseCIDR(value);
   const network = (address.kind() === 'ipv4' ? ipaddr.IPv4 : ipaddr.IPv6).networkAddressFromCIDR(value).toString();
   return network === address.toString() ? undefined : `has host bits set; write ${network}/${prefix}`;

@@ -83,7 +83,7 @@ test.each<[string, string, () => unknown]>([
   ],
   ['ingress-port', 'the Ingress names a port that the gateway lacks', () => (backend().port.number = 8080)],
   [
-    'ingress-port',
+    'ingress-port + invalid-spec',
     'the Ingress names no port of a Service that has one',
     () => [(ingress().metadata.namespace = 'production'), Object.assign(backend(), { name: 'api', port: undefined })],
   ],

@@ -6,7 +6,7 @@ import { Construct } from 'constructs';
 import * as yaml from 'js-yaml';
 import * as k8s from '../../../src/k8s';
 import { addObject, errorOf, readTree, scratch, stderrOf, synth, testApp } from '../../helpers';
-import { crdSpec } from '../../specs';
+import { CLAIM_SPEC, crdSpec, workloadSpec } from '../../specs';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
 const PRUNE = 'kustomize.toolkit.fluxcd.io/prune';
@@ -23,7 +23,7 @@ describe('layout', () => {
     ['apps/v1', 'Deployment', 'apps/default/deployment.apps_x.yaml'],
   ])('%s %s goes to %s', (apiVersion, kind, file) => {
     const { app, chart } = testApp();
-    addObject(chart, apiVersion, kind, 'x');
+    addObject(chart, apiVersion, kind, 'x', kind === 'Deployment' ? { spec: workloadSpec('x') } : {});
     expect(synth(app).objects.map((object) => object.file)).toEqual([file]);
   });
 
@@ -89,7 +89,7 @@ describe('layout', () => {
 
   test('synthYaml gives the objects in stage order', () => {
     const { app, chart } = testApp();
-    addObject(chart, 'apps/v1', 'Deployment', 'api');
+    addObject(chart, 'apps/v1', 'Deployment', 'api', { spec: workloadSpec('api') });
     addObject(chart, 'v1', 'ConfigMap', 'settings');
     expect(yaml.loadAll(app.synthYaml()).map((manifest: any) => manifest.kind)).toEqual(['ConfigMap', 'Deployment']);
   });
@@ -117,7 +117,7 @@ describe('scope', () => {
     const { app, chart } = testApp();
     new kplus.Namespace(chart, 'kept', { metadata: { name: 'kept' } });
     addObject(chart, 'apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'as.example.com', { spec: crdSpec('A', 'example.com') });
-    addObject(chart, 'v1', 'PersistentVolumeClaim', 'data');
+    addObject(chart, 'v1', 'PersistentVolumeClaim', 'data', { spec: CLAIM_SPEC });
     addObject(chart, 'v1', 'ConfigMap', 'settings');
     k8s.Pruning.allow(new kplus.Namespace(chart, 'preview', { metadata: { name: 'preview' } }));
     const kept = synth(app).objects.filter(({ manifest }) => manifest.metadata.annotations?.[PRUNE] === 'disabled');

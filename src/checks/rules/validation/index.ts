@@ -1,4 +1,7 @@
 // What the API server refuses although the schema allows it.
+import { invalidMetadata, invalidSpec } from './invalid-object';
+import { outsideLimitRange } from './limit-range';
+import { overQuota } from './resource-quota';
 import { Rule } from '../../rule';
 
-export const VALIDATION_RULES: readonly Rule[] = [];
+export const VALIDATION_RULES: readonly Rule[] = [invalidMetadata, invalidSpec, outsideLimitRange, overQuota];
