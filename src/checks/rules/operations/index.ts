@@ -1,4 +1,13 @@
 // What works at first, and fails on an ordinary day.
+import { budgetBlocksDrain, budgetsOverlap } from './budgets';
+import { replicasBesideAutoscaler } from './replicas';
+import { egressWithoutDns, serviceSelectsJob } from './traffic';
 import { Rule } from '../../rule';
 
-export const OPERATION_RULES: readonly Rule[] = [];
+export const OPERATION_RULES: readonly Rule[] = [
+  replicasBesideAutoscaler,
+  budgetBlocksDrain,
+  budgetsOverlap,
+  egressWithoutDns,
+  serviceSelectsJob,
+];
