@@ -3,6 +3,7 @@ import { budgetBlocksDrain, budgetsOverlap } from './budgets';
 import { replicasBesideAutoscaler } from './replicas';
 import { egressWithoutDns, serviceSelectsJob } from './traffic';
 import { Rule } from '../../rule';
+import { passwordInValues } from '../hygiene/password-in-values';
 
 export const OPERATION_RULES: readonly Rule[] = [
   replicasBesideAutoscaler,
@@ -10,4 +11,5 @@ export const OPERATION_RULES: readonly Rule[] = [
   budgetsOverlap,
   egressWithoutDns,
   serviceSelectsJob,
+  passwordInValues,
 ];
