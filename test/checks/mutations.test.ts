@@ -358,7 +358,7 @@ test.each<[string, string, () => unknown]>([
     'a release may bring the Service',
     () => [
       out.remove('Service', 'api'),
-      (Object.assign(out.entry('HelmRelease', 'node-agent'), { stage: 'apps' }).manifest.metadata.namespace = 'production'),
+      (Object.assign(out.entry('HelmRelease', 'node-agent'), { stage: 'apps' }).manifest.spec.targetNamespace = 'production'),
     ],
   ],
   [

@@ -1,4 +1,11 @@
 // What Flux and Argo CD refuse or garble.
+import { fluxDependencyCircle, fluxDependencyMissing, fluxSourceMissing } from './flux-references';
+import { fluxSubstitution } from './flux-substitution';
 import { Rule } from '../../rule';
 
-export const GITOPS_RULES: readonly Rule[] = [];
+export const GITOPS_RULES: readonly Rule[] = [
+  fluxSourceMissing,
+  fluxDependencyMissing,
+  fluxDependencyCircle,
+  fluxSubstitution,
+];
