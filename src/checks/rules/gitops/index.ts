@@ -1,4 +1,5 @@
 // What Flux and Argo CD refuse or garble.
+import { argoProjectForbids } from './argo-project';
 import { fluxDependencyCircle, fluxDependencyMissing, fluxSourceMissing } from './flux-references';
 import { fluxSubstitution } from './flux-substitution';
 import { Rule } from '../../rule';
@@ -8,4 +9,5 @@ export const GITOPS_RULES: readonly Rule[] = [
   fluxDependencyMissing,
   fluxDependencyCircle,
   fluxSubstitution,
+  argoProjectForbids,
 ];
