@@ -20,8 +20,9 @@ function site(props: any, { ports = PORTS as any[], annotations = {}, twin = { a
     addObject(chart, 'apps/v1', 'Deployment', name, { namespace, spec: { selector: { matchLabels: { app: name } }, template } });
   }
   const selectors = declared ? { api: { app: 'api' }, twin, other: { app: 'other' } } : {};
-  for (const [name, selector] of Object.entries(selectors))
+  for (const [name, selector] of Object.entries(selectors)) {
     addObject(chart, 'v1', 'Service', name, { namespace, spec: { selector, ports } });
+  }
   entrypoint('api', props);
   return app;
 }
