@@ -81,7 +81,13 @@ test.each([
   [{ port: 80, targetPort: 7070 }, []],
 ])('the opened port %j must lead to the container, whatever other ports do', (port, findings) => {
   const { app, api, ledger, entrypoint } = platform(true);
-  const service = new kplus.Service(Chart.of(ledger), 'other', { selector: ledger, ports: [port, { name: 'metrics', port: 9102 }] });
+  const service = new kplus.Service(Chart.of(ledger), 'other', {
+    selector: ledger,
+    ports: [
+      { name: 'http', ...port },
+      { name: 'metrics', port: 9102 },
+    ],
+  });
   entrypoint({ service, port: 80 }).allowFrom(api);
   expect(findingIds(app)).toEqual(findings);
 });

@@ -57,7 +57,12 @@ describe('jwt', () => {
     const { app, chart, entrypoint } = meshedApp();
     addObject(chart, 'v1', 'Service', 'api', {
       namespace: 'production',
-      spec: { ports: [{ port: 80, targetPort: 8080 }, { port: 5432 }] },
+      spec: {
+        ports: [
+          { name: 'http', port: 80, targetPort: 8080 },
+          { name: 'db', port: 5432 },
+        ],
+      },
     });
     const { jwtPolicy } = entrypoint('api', { jwt });
     expect(

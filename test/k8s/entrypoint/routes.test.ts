@@ -54,7 +54,13 @@ test('each Service is authorized once and admitted, where it lives and on every 
   new k8s.HardenedNamespace(chart, 'billing', { mesh, defaultDeny: true });
   addObject(chart, 'v1', 'Service', 'pay', {
     namespace: 'billing',
-    spec: { selector: { app: 'pay' }, ports: [{ port: 80, targetPort: 8080 }, { port: 81 }] },
+    spec: {
+      selector: { app: 'pay' },
+      ports: [
+        { name: 'a', port: 80, targetPort: 8080 },
+        { name: 'b', port: 81 },
+      ],
+    },
   });
   const api = entrypoint('api', {
     routes: [

@@ -1,6 +1,7 @@
 import { Duration } from 'cdk8s';
 import * as k8s from '../../../src/k8s';
 import { addObject, errorOf, findingIds, meshedApp, synth, testApp } from '../../helpers';
+import { workloadSpec } from '../../specs';
 
 const WAVE = 'argocd.argoproj.io/sync-wave';
 const OPTIONS = 'argocd.argoproj.io/sync-options';
@@ -60,7 +61,8 @@ test('deleting an Application cascades only when asked', () => {
 test("waves follow the stages, the order of releases and an object's own wave", () => {
   const { app, chart, entrypoint } = meshedApp({}, argo());
   entrypoint('api');
-  addObject(chart, 'batch/v1', 'Job', 'migrate', { metadata: { annotations: { [WAVE]: '-5' } } });
+  const { template } = workloadSpec('migrate', { restartPolicy: 'Never' });
+  addObject(chart, 'batch/v1', 'Job', 'migrate', { metadata: { annotations: { [WAVE]: '-5' } }, spec: { template } });
   const output = synth(app);
   const waves = [
     output.get('Namespace', 'production'),

@@ -1,7 +1,7 @@
 import { ApiObject, Chart, Duration, JsonPatch, Lazy, Testing } from 'cdk8s';
 import * as k8s from '../../../src/k8s';
 import { addObject, errorOf, findingIds, meshedApp, synth, testApp } from '../../helpers';
-import { workloadSpec } from '../../specs';
+import { CLAIM_SPEC, workloadSpec } from '../../specs';
 
 const AGENT = { chart: 'agent', version: '2.4.1', repository: 'https://charts.example.com', namespace: 'default' };
 const NOT_FARGATE = { key: 'eks.amazonaws.com/compute-type', operator: 'NotIn', values: ['fargate'] };
@@ -286,7 +286,10 @@ describe('stages', () => {
     ],
     [
       'a volume named in its values',
-      (chart) => (addObject(chart, 'v1', 'PersistentVolumeClaim', 'data'), { values: { persistence: { existingClaim: 'data' } } }),
+      (chart) => (
+        addObject(chart, 'v1', 'PersistentVolumeClaim', 'data', { spec: CLAIM_SPEC }),
+        { values: { persistence: { existingClaim: 'data' } } }
+      ),
     ],
     ['its namespace', (chart) => (k8s.Staging.assign(new k8s.HardenedNamespace(chart, 'late'), k8s.Stage.APPS), { namespace: 'late' })],
   ])('a release cannot need %s from a later stage', (_, arrange) => {
