@@ -35,6 +35,7 @@ const ISTIOD_VALUES = {
     tag: 'text',
     proxy: {
       privileged: 'flag',
+      resources: 'map',
       capNetBindService: 'text',
       seccompProfile: { type: 'text', localhostProfile: 'text' },
       includeInboundPorts: 'text',

@@ -4,6 +4,7 @@ import { cite } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import * as k8s from '../../../manifest/types';
 import { Amount, amountOf, Bounds, boundsIn, exceeds, podTotal, quantityText, thousandths } from '../../../model/compute';
+import { sidecarResources } from '../../../model/mesh/proxy-resources';
 import { Workload } from '../../../model/workloads';
 import { Rule, Violation } from '../../rule';
 import { authoredWorkloads } from '../workloads/authored';
@@ -56,6 +57,22 @@ function* ofWorkload(snapshot: Snapshot, workload: Workload): Iterable<Violation
   }
 }
 
+/** The finding is on the LimitRange, as it holds for every pod of the namespace. */
+function* ofSidecar(snapshot: Snapshot, workload: Workload): Iterable<Violation> {
+  for (const bounds of boundsIn(snapshot, workload.namespace, 'Container')) {
+    const resources = sidecarResources(snapshot, workload);
+    if (!resources) return;
+    for (const found of containerBreaches(snapshot, workload, { resources }, bounds)) {
+      yield {
+        resource: bounds.by,
+        problem: `does not admit Istio's sidecar, which has ${found}`,
+        remedy: "widen the range, or set global.proxy.resources in istiod's values",
+        doubt: { because: 'an injection template may set other resources', isSlight: true },
+      };
+    }
+  }
+}
+
 function* ofClaims(snapshot: Snapshot): Iterable<Violation> {
   for (const { resource, size } of claimsOf(snapshot)) {
     for (const { by, min, max } of boundsIn(snapshot, resource.namespace, 'PersistentVolumeClaim')) {
@@ -74,11 +91,15 @@ function* ofClaims(snapshot: Snapshot): Iterable<Violation> {
 export const outsideLimitRange: Rule = {
   id: 'limit-range',
   severity: 'error',
-  summary: "Containers, pods and claims keep within their namespace's LimitRanges, once the defaults of those are filled in.",
+  summary:
+    "Containers, pods and claims keep within their namespace's LimitRanges, once the defaults of those are filled in. It is a warning if Istio's sidecar does not.",
   consequence: 'the API server would refuse the pod or the claim',
   *check(snapshot) {
     if (snapshot.ofKind('LimitRange').length === 0) return;
-    for (const workload of authoredWorkloads(snapshot)) yield* ofWorkload(snapshot, workload);
+    for (const workload of authoredWorkloads(snapshot)) {
+      yield* ofWorkload(snapshot, workload);
+      yield* ofSidecar(snapshot, workload);
+    }
     yield* ofClaims(snapshot);
   },
 };

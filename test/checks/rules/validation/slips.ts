@@ -149,6 +149,15 @@ export const SLIPS: Slip[] = [
   ['LimitRange', 'spec.limits.0.default.cpu', 5, 4, 'above the max of 4'],
 ];
 
+/** What only server-side apply refuses: a field of the Deployment, its value, the harmless twin, and part of the message. */
+// prettier-ignore
+export const REPEATS: [string, unknown, unknown, string][] = [
+  [`${WEB}.env.1.name`, 'MODE', 'Mode', 'the variable "MODE" twice in the container web'],
+  [`${WEB}.ports.1`, { containerPort: 8080, protocol: 'TCP' }, { containerPort: 8080, protocol: 'UDP' }, 'the port 8080/TCP twice'],
+  [`${POD}.imagePullSecrets`, [{ name: 'a' }, { name: 'a' }], [{ name: 'a' }, { name: 'b' }], 'the image pull secret "a" twice'],
+  [`${POD}.hostAliases.1`, { ip: '10.0.0.7' }, { ip: '10.0.0.8' }, 'the host alias "10.0.0.7" twice'],
+];
+
 const sized = (resources: object) => ({ name: 'app', image: 'example.com/app:1', resources });
 const range = (type: string, bounds: object) => ({ kind: 'LimitRange', spec: { limits: [{ type, ...bounds }] } });
 const quota = (hard: object) => ({ kind: 'ResourceQuota', spec: { hard } });

@@ -1,4 +1,4 @@
-import { bounded, changed, OVERRUNS, POD, SLIPS, SOUND, WEB } from './slips';
+import { bounded, changed, OVERRUNS, POD, REPEATS, SLIPS, SOUND, WEB } from './slips';
 import { runRules } from '../../../../src/checks/rule';
 import { illegalName } from '../../../../src/checks/rules/objects/illegal-name';
 import { SCHEMA_RULES } from '../../../../src/checks/rules/schemas';
@@ -25,6 +25,12 @@ describe('validation', () => {
     expect(judge(RULES, [changed(kind, field, bad)]).text).toContain(message);
     expect(statuses([changed(kind, field, bad)])).toContain('error');
     expect(judge(RULES, [changed(kind, field, good)]).text).toBe('');
+  });
+
+  test.each(REPEATS)('a repeat at %s is a warning, and its twin is not', (field, bad, good, message) => {
+    expect(judge(RULES, [changed('Deployment', field, bad)]).text).toContain(message);
+    expect(statuses([changed('Deployment', field, bad)])).toEqual(['warning']);
+    expect(statuses([changed('Deployment', field, good)])).toEqual([]);
   });
 
   test('a message has the object, the value, the field and the remedy', () => {
@@ -144,6 +150,26 @@ describe("a namespace's limits and quota", () => {
     const pod = changed('Pod', 'spec.containers.0.resources', { requests: { cpu: 1 } });
     expect(statuses([smallDefaults, pod])).toEqual(['error']);
     expect(statuses([smallDefaults, range('more', { type: 'Container', default: { cpu: 2 } }), pod])).toEqual([]);
+  });
+
+  test("a range must admit Istio's sidecar too", () => {
+    const meshed = object('v1', 'Namespace', 'shop', { metadata: { labels: { 'istio-injection': 'enabled' } } });
+    const istiod = (resources?: object) =>
+      object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'istiod', {
+        metadata: { namespace: 'istio-system' },
+        spec: { chart: { spec: { chart: 'istiod' } }, values: { global: { proxy: { resources } } } },
+      });
+    const tight = range('tight', { type: 'Container', max: { cpu: 1 } });
+    const annotated = changed('Pod', 'metadata.annotations', { 'sidecar.istio.io/proxyCPULimit': '1' });
+
+    expect(judge(RULES, [meshed, istiod(), tight, sound('Pod')]).text).toContain(
+      'sidecar, which has a cpu limit of 2000m, above the maximum of 1',
+    );
+    expect(statuses([meshed, istiod(), tight, sound('Pod'), sound('Job')])).toEqual(['warning']);
+    expect(statuses([meshed, istiod({ limits: { cpu: 1 } }), tight, sound('Pod')])).toEqual([]);
+    expect(statuses([meshed, istiod({ limits: null }), tight, sound('Pod')])).toEqual([]);
+    expect(statuses([meshed, istiod(), tight, annotated])).toEqual([]);
+    expect(statuses([namespace, istiod(), tight, sound('Pod')])).toEqual([]);
   });
 
   test('a workload with no pods draws only a warning', () => {
