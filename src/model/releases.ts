@@ -20,6 +20,8 @@ export interface DeclaredRelease {
   /** Known if the source is among the manifests. */
   readonly chart?: string;
   readonly repository?: string;
+  /** Of the chart. It may be a range. */
+  readonly version?: string;
   /** Whether Secrets, files or post-renderers also shape it, so that `values` is not the whole story. */
   readonly hasHiddenInputs: boolean;
   /** The namespace that it installs into. */
@@ -65,6 +67,7 @@ function fluxRelease(snapshot: Snapshot, resource: ResourceOf<typeof HELM_RELEAS
     name: releaseName ?? [targetNamespace, resource.name].filter(Boolean).join('-'),
     chart: chart?.spec?.chart ?? url?.split('/').pop(),
     repository: url,
+    version: chart?.spec?.version,
     hasHiddenInputs: valuesFrom.length > 0 || postRenderers.length > 0,
     namespace: targetNamespace ?? resource.namespace,
     values,
@@ -83,6 +86,7 @@ function argoCdRelease(resource: ResourceOf<typeof APPLICATION>): DeclaredReleas
       name: releaseName ?? resource.name,
       chart: source.chart,
       repository: source.repoURL,
+      version: source.targetRevision,
       hasHiddenInputs: Boolean(values ?? valueFiles ?? parameters),
       namespace: destination?.namespace,
       values: valuesObject ?? {},

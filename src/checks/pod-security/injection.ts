@@ -2,16 +2,17 @@
 import { deepMerge } from '../../common/objects';
 import { Container, SecurityContext } from '../../manifest/shapes/pod';
 import { Snapshot } from '../../manifest/snapshot';
-import { isGateway, PROXY_CONTAINER } from '../../model/mesh/data-plane';
-import { IstiodValues, meshSettings } from '../../model/mesh/settings';
+import { INJECTED_CONTAINERS, isGateway, PROXY_CONTAINER, PROXY_ID, TEMPLATES } from '../../model/mesh/data-plane';
+import { controlPlanesOf } from '../../model/mesh/injection';
+import { IstiodValues, usesCni } from '../../model/mesh/settings';
 import { containersOf, Workload } from '../../model/workloads';
 
 const AS_ROOT = { runAsNonRoot: false, runAsUser: 0 };
-const AS_PROXY = { runAsNonRoot: true, runAsUser: 1337 };
+const AS_PROXY = { runAsNonRoot: true, runAsUser: PROXY_ID };
 
 /** Whether a container only holds overrides for one that the injector will write. */
 export function isOverride(workload: Workload, { name = '', image = 'auto' }: Container): boolean {
-  return [PROXY_CONTAINER, 'istio-init', 'istio-validation'].includes(name) && image === 'auto' && !isGateway(workload);
+  return INJECTED_CONTAINERS.includes(name) && image === 'auto' && !isGateway(workload);
 }
 
 /** Whether the pod already shows all that matters: it is a gateway, or was injected before it was written down. */
@@ -21,15 +22,9 @@ export function isComplete(workload: Workload): boolean {
 }
 
 /** The values of each control plane that may inject a workload's pods. Empty if that cannot be seen. */
-export function injectorsOf(snapshot: Snapshot, { namespace, labels, annotations }: Workload): readonly IstiodValues[] {
-  if ((annotations['inject.istio.io/templates'] ?? 'sidecar') !== 'sidecar') return [];
-  const ofNamespace = snapshot.namespace(namespace)?.labels ?? {};
-  const revision = 'istio-injection' in ofNamespace ? 'default' : (ofNamespace['istio.io/rev'] ?? labels['istio.io/rev'] ?? 'default');
-
-  const all = meshSettings(snapshot).controlPlanes;
-  const named = all.filter((values) => [values.revision || 'default', ...(values.revisionTags ?? [])].includes(revision));
-  // The default tag can also be set outside the values.
-  const candidates = named.length === 0 && revision === 'default' ? all : named;
+export function injectorsOf(snapshot: Snapshot, workload: Workload): readonly IstiodValues[] {
+  if ((workload.annotations[TEMPLATES] ?? 'sidecar') !== 'sidecar') return [];
+  const candidates = controlPlanesOf(snapshot, workload);
   return candidates.some(hasOwnTemplate) ? [] : candidates;
 }
 
@@ -42,7 +37,6 @@ export function injectedContainers({ annotations, pod }: Workload, values: Istio
   const proxy = values.global?.proxy ?? {};
   const mode = annotations['sidecar.istio.io/interceptionMode'] ?? values.meshConfig?.defaultConfig?.interceptionMode;
   const bindsLowPorts = (annotations['sidecar.istio.io/capNetBindService'] ?? proxy.capNetBindService) === 'true';
-  const hasCni = values.cni?.enabled ?? [values.global?.platform, values.platform, values.profile].includes('openshift');
   const privileged = proxy.privileged === true;
   // Before 1.28 the template does not read the value.
   const readsSeccomp = !/^1\.(1\d|2[0-7])\./.test(values.global?.tag ?? '');
@@ -60,5 +54,5 @@ export function injectedContainers({ annotations, pod }: Workload, values: Istio
   if (bindsLowPorts) capabilities.push('NET_BIND_SERVICE');
   const sidecar = container(PROXY_CONTAINER, capabilities);
   if (mode === 'NONE') return [sidecar];
-  return [hasCni ? container('istio-validation', []) : container('istio-init', ['NET_ADMIN', 'NET_RAW']), sidecar];
+  return [usesCni(values) ? container('istio-validation', []) : container('istio-init', ['NET_ADMIN', 'NET_RAW']), sidecar];
 }

@@ -1,12 +1,9 @@
 import * as yaml from 'js-yaml';
 import { matching } from '../../common/formats';
 import { Format } from '../../common/problems';
+import { NO_REVISION } from '../../model/mesh/injection';
 
-/** What Istio calls the control plane that has no revision. */
-export const NO_REVISION = 'default';
-
-/** The injector passes over these namespaces, whatever their labels. */
-export const NEVER_INJECTED: readonly string[] = ['kube-system', 'kube-public', 'kube-node-lease', 'local-path-storage'];
+export { NEVER_INJECTED, NO_REVISION } from '../../model/mesh/injection';
 
 /** `istiod-<revision>` names a Service and a Helm release, which has at most 53 characters. */
 const revisionSpelling: Format = matching(

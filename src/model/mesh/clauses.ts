@@ -8,6 +8,12 @@ import { derived } from '../derived';
 
 export type AuthorizationPolicy = ResourceOf<typeof AUTHORIZATION_POLICY>;
 
+export const DRY_RUN = 'istio.io/dry-run';
+
+export function isEnforced({ annotations }: AuthorizationPolicy): boolean {
+  return annotations[DRY_RUN] !== 'true';
+}
+
 export function actionOf({ spec }: AuthorizationPolicy): string {
   return spec.action ?? 'ALLOW';
 }
@@ -66,7 +72,7 @@ export class Clauses {
 
 /** By action. */
 export const clausesOf = derived((snapshot, group: readonly AuthorizationPolicy[]): ReadonlyMap<string, Clauses> => {
-  const enforced = group.filter(({ annotations }) => annotations['istio.io/dry-run'] !== 'true');
+  const enforced = group.filter(isEnforced);
   const rulesIn = (policy: AuthorizationPolicy) => rulesOf(snapshot, policy);
   return new Map(Array.from(groupBy(enforced, actionOf), ([action, policies]) => [action, new Clauses(policies, rulesIn)]));
 });

@@ -28,6 +28,7 @@ export interface CallFacts {
 
 export const PRINCIPAL = 'source.principal';
 export const PORT = 'destination.port';
+export const HOST = 'request.host';
 export const PATH = 'request.path';
 export const METHOD = 'request.method';
 
@@ -39,7 +40,7 @@ const FIELDS = new Map([
   ['ipBlocks', 'source.ip'],
   ['remoteIpBlocks', 'remote.ip'],
   ['requestPrincipals', 'request.auth.principal'],
-  ['hosts', 'request.host'],
+  ['hosts', HOST],
   ['ports', PORT],
   ['methods', METHOD],
   ['paths', PATH],
@@ -112,7 +113,7 @@ function matches(attribute: string, pattern: string, facts: CallFacts): Verdict 
       return path === undefined ? undefined : pathMatches(pattern, path);
     case METHOD:
       return method === undefined ? undefined : wildcardMatches(pattern, method);
-    case 'request.host':
+    case HOST:
       return request ? wildcardMatches(pattern.toLowerCase(), request.authority.toLowerCase()) : undefined;
   }
   if (attribute.startsWith('request.auth.')) return tokenMatches(attribute, pattern, facts.bearer);

@@ -1,28 +1,31 @@
-import { meshSettings } from './settings';
+import { injectionOf, revisionOfNamespace } from './injection';
 import { Labels } from '../../manifest/shapes/common';
 import { Snapshot } from '../../manifest/snapshot';
 import { derived } from '../derived';
 import { containersOf, Workload } from '../workloads';
 
 export const PROXY_CONTAINER = 'istio-proxy';
+export const INJECTED_CONTAINERS: readonly string[] = [PROXY_CONTAINER, 'istio-init', 'istio-validation'];
+/** The proxy's user and group, whose connections are not redirected. */
+export const PROXY_ID = 1337;
+export const TEMPLATES = 'inject.istio.io/templates';
 export const DATAPLANE_MODE = 'istio.io/dataplane-mode';
-const INJECT = 'sidecar.istio.io/inject';
 
 /** What carries a workload's traffic: nothing, a proxy beside the application, or a proxy that is the whole pod. */
 export type DataPlane = { readonly mode: 'none' | 'sidecar' | 'gateway' } | { readonly mode: 'unknown'; readonly because: string };
 
-/** Whether a Namespace with these labels asks for sidecars. `istio-injection` wins over a revision label. */
+/** Whether a Namespace with these labels asks for sidecars. */
 export function injectsSidecars(labels: Labels): boolean {
-  return 'istio-injection' in labels ? labels['istio-injection'] === 'enabled' : 'istio.io/rev' in labels;
+  return revisionOfNamespace(labels) !== undefined;
 }
 
 export function isGateway({ pod, annotations }: Workload): boolean {
   const isOnlyProxy = pod.containers?.length === 1 && pod.containers[0].name === PROXY_CONTAINER;
-  return isOnlyProxy || /\bgateway\b/.test(annotations['inject.istio.io/templates'] ?? '');
+  return isOnlyProxy || /\bgateway\b/.test(annotations[TEMPLATES] ?? '');
 }
 
 export const dataPlaneOf = derived((snapshot, workload: Workload): DataPlane => {
-  const { labels, annotations, pod } = workload;
+  const { labels, pod } = workload;
   if (isGateway(workload)) return { mode: 'gateway' };
   if (containersOf(pod).some(({ name }) => name === PROXY_CONTAINER)) return { mode: 'sidecar' };
 
@@ -30,22 +33,13 @@ export const dataPlaneOf = derived((snapshot, workload: Workload): DataPlane => 
   if ((labels[DATAPLANE_MODE] ?? namespace?.labels[DATAPLANE_MODE]) === 'ambient') {
     return { mode: 'unknown', because: 'they use ambient mode, which Keelson does not follow' };
   }
-  const optsOut = (labels[INJECT] ?? annotations[INJECT]) === 'false' || namespace?.labels['istio-injection'] === 'disabled';
-  if (optsOut || pod.hostNetwork || workload.namespace === 'kube-system') return { mode: 'none' };
-
-  if (hasCustomInjection(snapshot)) return { mode: 'unknown', because: "the injector's own settings choose the pods that get one" };
-  if (labels[INJECT] === 'true' || labels['istio.io/rev'] !== undefined) return { mode: 'sidecar' };
-  if (!namespace) return { mode: 'unknown', because: `the Namespace ${workload.namespace} is not among them; include it` };
-  return { mode: injectsSidecars(namespace.labels) ? 'sidecar' : 'none' };
+  const injection = injectionOf(snapshot, workload);
+  if (injection.is === 'unknown') return { mode: 'unknown', because: injection.because };
+  return { mode: injection.is === 'asked' ? 'sidecar' : 'none' };
 });
 
 /** Whether the pods are known to have a proxy. */
 export function hasProxy(snapshot: Snapshot, workload: Workload): boolean {
   const { mode } = dataPlaneOf(snapshot, workload);
   return mode === 'sidecar' || mode === 'gateway';
-}
-
-function hasCustomInjection(snapshot: Snapshot): boolean {
-  const webhooks = meshSettings(snapshot).controlPlanes.map((values) => values.sidecarInjectorWebhook);
-  return webhooks.some((webhook) => webhook?.neverInjectSelector?.length || webhook?.enableNamespacesByDefault);
 }

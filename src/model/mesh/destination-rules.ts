@@ -49,6 +49,13 @@ function rulesFor(snapshot: Snapshot, service: Service, from: Workload | undefin
   return [];
 }
 
+/** Every rule whose host covers a name, whichever proxies see it. */
+export function rulesAbout(snapshot: Snapshot, host: string): DestinationRule[] {
+  return ruleIndex(snapshot)
+    .covering(host)
+    .map(({ rule }) => rule);
+}
+
 function isVisible(snapshot: Snapshot, rule: DestinationRule, from: Workload | undefined): boolean {
   const { workloadSelector } = rule.spec;
   if (!workloadSelector) return isExported(snapshot, rule, from?.namespace);
@@ -62,8 +69,7 @@ function findSubset(rules: readonly DestinationRule[], name: string | undefined)
 
 /** A subset of a Service as a proxy knows it, if it does. A proxy that is not in sight may use any of the Service's rules. */
 export function subsetOf(snapshot: Snapshot, service: Service, name: string, from: Workload | undefined): Target['subset'] {
-  const candidates = ruleIndex(snapshot).covering(service.host);
-  const subset = findSubset(from ? rulesFor(snapshot, service, from) : candidates.map(({ rule }) => rule), name);
+  const subset = findSubset(from ? rulesFor(snapshot, service, from) : rulesAbout(snapshot, service.host), name);
   return subset && { name, labels: subset.labels ?? {} };
 }
 

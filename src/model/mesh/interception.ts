@@ -27,7 +27,15 @@ export function interceptsOutbound(snapshot: Snapshot, workload: Workload, port:
   return included.includes('*') && excluded.every((range) => range.startsWith('169.254.')) ? true : undefined;
 }
 
-function interceptsNothing(snapshot: Snapshot, { annotations }: Workload): boolean {
+/** Whether all of a workload's connections are sent to its sidecar, whatever their port and address. */
+export function interceptsEverything(snapshot: Snapshot, workload: Workload): boolean {
+  const defaults = meshSettings(snapshot).controlPlanes[0]?.global?.proxy;
+  const excludesPorts = listed(workload, 'excludeOutboundPorts', defaults?.excludeOutboundPorts).length > 0;
+  const excludesRanges = listed(workload, 'excludeOutboundIPRanges', defaults?.excludeIPRanges).length > 0;
+  return !excludesPorts && !excludesRanges && interceptsOutbound(snapshot, workload, 0) === true;
+}
+
+export function interceptsNothing(snapshot: Snapshot, { annotations }: Workload): boolean {
   return (annotations['sidecar.istio.io/interceptionMode'] ?? proxyConfig(snapshot, annotations).interceptionMode) === 'NONE';
 }
 

@@ -7,7 +7,9 @@ import { Snapshot } from '../../manifest/snapshot';
 import { derived } from '../derived';
 import { declaredReleases } from '../releases';
 
-const PROXY_CONFIG = { interceptionMode: 'text', gatewayTopology: { numTrustedProxies: 'integer' } } as const;
+const PROXY_CONFIG = { interceptionMode: 'text', gatewayTopology: { numTrustedProxies: 'integer' }, proxyMetadata: LABELS } as const;
+
+export const PROXY_CONFIG_ANNOTATION = 'proxy.istio.io/config';
 
 const MESH_CONFIG = {
   rootNamespace: 'text',
@@ -19,6 +21,9 @@ const MESH_CONFIG = {
   defaultVirtualServiceExportTo: TEXTS,
   defaultDestinationRuleExportTo: TEXTS,
   defaultConfig: PROXY_CONFIG,
+  outboundTrafficPolicy: { mode: 'text' },
+  extensionProviders: [{ name: 'text' }],
+  h2UpgradePolicy: 'text',
 } as const;
 
 const ISTIOD_VALUES = {
@@ -26,6 +31,8 @@ const ISTIOD_VALUES = {
   revisionTags: TEXTS,
   platform: 'text',
   profile: 'text',
+  compatibilityVersion: 'text',
+  env: LABELS,
   cni: { enabled: 'flag' },
   meshConfig: MESH_CONFIG,
   sidecarInjectorWebhook: { enableNamespacesByDefault: 'flag', neverInjectSelector: ['map'], defaultTemplates: TEXTS, templates: LABELS },
@@ -63,8 +70,10 @@ export interface MeshSettings {
 
 export const meshSettings = derived((snapshot): MeshSettings => {
   const releases = declaredReleases(snapshot).filter(({ chart, hasHiddenInputs }) => chart === 'istiod' && !hasHiddenInputs);
-  const released = releases.map(({ values }) => istiodValues(values));
-  const rendered = yamlInConfigMaps(snapshot, /^istio-sidecar-injector(-|$)/, 'values').map(istiodValues);
+  const released = releases.map(({ values, version }) => istiodValues(deepMerge({ global: { tag: version } }, values)));
+  const rendered = yamlInConfigMaps(snapshot, /^istio-sidecar-injector(-|$)/, 'values').map((values) =>
+    withEnvironment(snapshot, istiodValues(values)),
+  );
 
   const [config]: (MeshConfig | undefined)[] = [
     ...released.map(({ global, meshConfig }) => ({ rootNamespace: global?.istioNamespace, ...meshConfig })),
@@ -78,6 +87,11 @@ export const meshSettings = derived((snapshot): MeshSettings => {
   };
 });
 
+/** Whether Istio's node agent redirects a pod's traffic, rather than an init container of the pod's own. */
+export function usesCni({ cni, global, platform, profile }: IstiodValues): boolean {
+  return cni?.enabled ?? [global?.platform, platform, profile].includes('openshift');
+}
+
 /** The identity that the proxies of an account present. */
 export function principalOf(snapshot: Snapshot, account: Account): string {
   return principalText(meshSettings(snapshot).trustDomains?.[0] ?? LOCAL_TRUST_DOMAIN, account);
@@ -85,7 +99,7 @@ export function principalOf(snapshot: Snapshot, account: Account): string {
 
 /** The mesh's settings for a proxy, under those of the pod's annotation `proxy.istio.io/config`. */
 export function proxyConfig(snapshot: Snapshot, annotations: Readonly<Record<string, string>>): ProxyConfig {
-  const own = fitted(parseYaml(annotations['proxy.istio.io/config'] ?? ''), PROXY_CONFIG);
+  const own = fitted(parseYaml(annotations[PROXY_CONFIG_ANNOTATION] ?? ''), PROXY_CONFIG);
   return { ...meshSettings(snapshot).config.defaultConfig, ...own };
 }
 
@@ -93,6 +107,14 @@ export function proxyConfig(snapshot: Snapshot, annotations: Readonly<Record<str
 function istiodValues(given: unknown): IstiodValues {
   const values = isPlainObject(given) ? given : {};
   return fitted(deepMerge(values, isPlainObject(values.pilot) ? values.pilot : undefined), ISTIOD_VALUES);
+}
+
+/** The rendered chart has the value `env` only on istiod's Deployment. */
+function withEnvironment(snapshot: Snapshot, values: IstiodValues): IstiodValues {
+  const name = values.revision ? `istiod-${values.revision}` : 'istiod';
+  const istiod = snapshot.get('Deployment.apps', values.global?.istioNamespace ?? 'istio-system', name);
+  const variables = istiod?.spec.template?.spec?.containers?.[0]?.env ?? [];
+  return { ...values, env: Object.fromEntries(variables.map((variable) => [variable.name, variable.value])) };
 }
 
 function yamlInConfigMaps(snapshot: Snapshot, name: RegExp, key: string): unknown[] {

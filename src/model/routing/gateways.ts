@@ -28,6 +28,10 @@ export interface Listener {
   readonly host: string;
   /** The port of the pods' Service if that has such a port, and else the container's. */
   readonly port: number;
+  /** The one address that it is bound to, if any. */
+  readonly address?: string;
+  /** The name of the Secret that holds its certificate. */
+  readonly certificate?: string;
   /** In upper case, such as `HTTPS`. */
   readonly protocol: string;
   readonly usesTls: boolean;
@@ -41,7 +45,7 @@ export interface Listener {
 export const gateways = derived((snapshot): readonly Gateway[] => snapshot.ofKind(GATEWAY).map(readIstioGateway));
 
 function readIstioGateway(resource: ResourceOf<typeof GATEWAY>): Gateway {
-  const listeners = (resource.spec.servers ?? []).flatMap(({ port, hosts = [], tls }, server) => {
+  const listeners = (resource.spec.servers ?? []).flatMap(({ port, hosts = [], tls, bind }, server) => {
     const protocol = (port?.protocol ?? '').toUpperCase();
     const usesTls = protocol === 'HTTPS' || protocol === 'TLS';
     return hosts.map((scoped): Listener => {
@@ -52,6 +56,8 @@ function readIstioGateway(resource: ResourceOf<typeof GATEWAY>): Gateway {
         server,
         host: host.toLowerCase(),
         port: port?.number ?? 0,
+        address: bind,
+        certificate: tls?.credentialName,
         protocol,
         usesTls,
         readsHttp: /^(HTTP|GRPC)/.test(protocol) && !tls?.mode?.includes('PASSTHROUGH'),

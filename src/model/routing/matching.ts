@@ -28,7 +28,7 @@ export function requestMatches(match: RouteMatch, request: HttpRequest): Verdict
   );
 }
 
-function pathMatches({ path: match, ignoresPathCase }: RouteMatch, path: string): boolean {
+export function pathMatches({ path: match, ignoresPathCase }: RouteMatch, path: string): boolean {
   if (!match || match.type === 'present') return true;
   if (!ignoresPathCase || match.type === 'regex') return textMatches(match, path);
   return textMatches({ ...match, value: match.value.toLowerCase() }, path.toLowerCase());
@@ -42,6 +42,11 @@ function headerMatches({ name, match }: NamedMatch, request: HttpRequest): Verdi
 function unwantedHeaderMatches(header: NamedMatch, request: HttpRequest): Verdict {
   const isMissing = isHeaderKnown(header.name) && headerValue(request, header.name) === undefined;
   return isMissing && header.match.type !== 'present' ? textMatches(header.match, '') : headerMatches(header, request);
+}
+
+/** Whether the name of a header in a match stands for a claim of the request's token. */
+export function isClaimHeader(name: string): boolean {
+  return /^@request\.auth\.claims(\..+|\[.+\])$/i.test(name);
 }
 
 export function takesEveryPath({ path }: RouteMatch): boolean {

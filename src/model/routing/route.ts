@@ -125,3 +125,7 @@ export interface Cors {
 export function destinationsOf({ action }: RouteRule): readonly Destination[] {
   return action.type === 'forward' ? action.destinations : [];
 }
+
+export function httpRulesOf({ rules }: Route): RouteRule[] {
+  return rules.filter(({ protocol }) => protocol === 'http');
+}

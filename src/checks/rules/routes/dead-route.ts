@@ -1,76 +1,15 @@
-import { append, firstDifference } from '../../../common/objects';
 import { show } from '../../../common/problems';
 import { cite, qualifiedName, Resource } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
-import { hasLabels, isEmpty } from '../../../model/labels';
 import { decodeUnreserved, normalizePath } from '../../../model/mesh/paths';
 import { bindings, routes } from '../../../model/routing/attachment';
-import { isCatchAll, takesEveryPath } from '../../../model/routing/matching';
-import { MatchScope, NamedMatch, Route, RouteMatch, RouteRule, TextMatch } from '../../../model/routing/route';
+import { coversScope, pathTextOf, RuleIndex } from '../../../model/routing/covering';
+import { isCatchAll } from '../../../model/routing/matching';
+import { httpRulesOf, MatchScope, Route, RouteMatch } from '../../../model/routing/route';
 import { Rule, Violation } from '../../rule';
 
-// Each `covers` function says whether all that meets `narrow` also meets `wide`. In doubt it says no.
-
-function coversText(wide: TextMatch, narrow: TextMatch | undefined): boolean {
-  if (!narrow) return false;
-  if (wide.type === 'present' || !firstDifference(wide, narrow)) return true;
-  return wide.type === 'prefix' && (narrow.type === 'exact' || narrow.type === 'prefix') && narrow.value.startsWith(wide.value);
-}
-
-function coversNamed(wide: readonly NamedMatch[], narrow: readonly NamedMatch[]): boolean {
-  return wide.every(({ name, match }) => coversText(match, narrow.find((other) => other.name === name)?.match));
-}
-
-function coversPath(wide: RouteMatch, narrow: RouteMatch): boolean {
-  if (!wide.path || takesEveryPath(wide)) return true;
-  return coversText(wide.path, narrow.path) && (wide.ignoresPathCase || !narrow.ignoresPathCase);
-}
-
-function coversScope(wide: MatchScope, narrow: MatchScope): boolean {
-  if ((wide.port ?? narrow.port) !== narrow.port) return false;
-  if (wide.parents.length > 0) return narrow.parents.length > 0 && narrow.parents.every((parent) => wide.parents.includes(parent));
-  if (isEmpty(wide.labels) && wide.namespace === undefined) return true;
-  return narrow.parents.length === 0 && hasLabels(narrow.labels, wide.labels) && (wide.namespace ?? narrow.namespace) === narrow.namespace;
-}
-
-function coversMatch(wide: RouteMatch, narrow: RouteMatch): boolean {
-  return (
-    coversPath(wide, narrow) &&
-    coversNamed(wide.headers, narrow.headers) &&
-    coversNamed(wide.query, narrow.query) &&
-    wide.withoutHeaders.every((unwanted) => narrow.withoutHeaders.some((other) => !firstDifference(unwanted, other))) &&
-    coversScope(wide.scope, narrow.scope)
-  );
-}
-
-/** The rules so far, filed by their paths, so that a long list of rules is not compared pair by pair. */
-class EarlierRules {
-  private readonly byPath = new Map<string, { match: RouteMatch; rule: RouteRule }[]>();
-
-  public add(rule: RouteRule): void {
-    for (const match of rule.matches) append(this.byPath, takesEveryPath(match) ? '' : pathTextOf(match), { match, rule });
-  }
-
-  public takerOf(narrow: RouteMatch): RouteRule | undefined {
-    const text = pathTextOf(narrow);
-    for (let length = 0; length <= text.length; length++) {
-      const taker = this.byPath.get(text.slice(0, length))?.find(({ match }) => coversMatch(match, narrow));
-      if (taker) return taker.rule;
-    }
-    return undefined;
-  }
-}
-
-function pathTextOf({ path }: RouteMatch): string {
-  return path && path.type !== 'present' ? path.value : '';
-}
-
-function httpRulesOf({ rules }: Route): RouteRule[] {
-  return rules.filter(({ protocol }) => protocol === 'http');
-}
-
 function* shadowedRules(route: Route): Iterable<Violation> {
-  const earlier = new EarlierRules();
+  const earlier = new RuleIndex();
   for (const rule of httpRulesOf(route)) {
     const takers = rule.matches.map((match) => earlier.takerOf(match));
     earlier.add(rule);

@@ -1,0 +1,40 @@
+// Sidecar resources: which Services a workload's proxy is told of.
+import { meshSettings } from './settings';
+import { SIDECAR } from '../../manifest/kinds';
+import { ResourceOf } from '../../manifest/resource';
+import { Snapshot } from '../../manifest/snapshot';
+import { derived } from '../derived';
+import { covers } from '../hosts';
+import { isEmpty, SelectorIndex } from '../labels';
+import { Service } from '../services';
+import { Workload } from '../workloads';
+
+export type Sidecar = ResourceOf<typeof SIDECAR>;
+
+const sidecarIndex = derived(
+  (snapshot) =>
+    new SelectorIndex(
+      snapshot.ofKind(SIDECAR),
+      ({ namespace = '' }) => namespace,
+      ({ spec }) => ({ matchLabels: spec.workloadSelector?.labels }),
+    ),
+);
+
+/** Those that select the pods, else those of their namespace, else those of the mesh. Istio uses only the oldest of them. */
+export function sidecarsOn(snapshot: Snapshot, { namespace, labels }: Workload): Sidecar[] {
+  const near = sidecarIndex(snapshot).selecting(namespace, labels);
+  const selecting = near.filter(({ spec }) => !isEmpty(spec.workloadSelector?.labels));
+  if (selecting.length > 0) return selecting;
+  return near.length > 0 ? near : sidecarIndex(snapshot).selecting(meshSettings(snapshot).rootNamespace, {});
+}
+
+/** @param from the namespace of the proxy, for which `.` stands even in the mesh's Sidecar */
+export function listsService({ spec }: Sidecar, from: string, service: Service): boolean {
+  const hosts = (spec.egress ?? []).flatMap((listener) => listener.hosts ?? []);
+  if (hosts.length === 0) return true;
+  return hosts.some((scoped) => {
+    const [scope, host = ''] = scoped.split('/');
+    const namespace = scope === '.' ? from : scope;
+    return (namespace === '*' || namespace === service.namespace) && covers(host, service.host);
+  });
+}
