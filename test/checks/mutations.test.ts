@@ -53,7 +53,9 @@ const serviceTargets = (type: string) => (gatewayValues().service.annotations = 
 const tlsBehindAlb = (...hosts: string[]) => [
   annotate('backend-protocol', 'HTTPS'),
   (backend().port.number = 443),
-  (gateway().servers = [{ port: { number: 443, name: 'https', protocol: 'HTTPS' }, hosts, tls: { mode: 'SIMPLE' } }]),
+  (gateway().servers = [
+    { port: { number: 443, name: 'https', protocol: 'HTTPS' }, hosts, tls: { mode: 'SIMPLE', credentialName: 'api' } },
+  ]),
 ];
 const API_PODS = { selector: { matchLabels: { app: 'api' } } };
 
@@ -185,7 +187,7 @@ test.each<[string, string, () => unknown]>([
     ],
   ],
   ['principal-never-matches + route-denied', 'the principal is a bare name', () => (source().principals = ['istio-ingressgateway'])],
-  ['principal-never-matches', 'there are no principals', () => (source().principals = [])],
+  ['istio-refuses', 'there are no principals', () => (source().principals = [])],
   [
     'principal-never-matches + route-denied',
     'mutual TLS is off',

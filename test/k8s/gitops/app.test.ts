@@ -50,7 +50,7 @@ describe('layout', () => {
     const { app, chart } = testApp();
     addObject(chart, 'v1', 'ServiceAccount', 'default', { namespace: 'default' });
     addObject(chart, 'v1', 'ServiceAccount', 'default', { namespace: 'kube-system' });
-    addObject(chart, 'networking.istio.io/v1', 'Gateway', 'web', { namespace: 'default' });
+    addObject(chart, 'example.com/v1', 'Gateway', 'web', { namespace: 'default' });
     addObject(chart, 'gateway.networking.k8s.io/v1', 'Gateway', 'web', { namespace: 'default' });
     expect(synth(app).objects).toHaveLength(4);
   });

@@ -8,7 +8,7 @@ import { Rule, Violation } from '../../rule';
 type PeerAuthentication = ResourceOf<typeof PEER_AUTHENTICATION>;
 
 function modesOf({ spec }: PeerAuthentication): string {
-  const ports = Object.entries(spec.portLevelMtls ?? {}).map(([port, { mode }]) => `${mode} on port ${port}`);
+  const ports = Object.entries(spec.portLevelMtls ?? {}).map(([port, { mode = 'UNSET' }]) => `${mode} on port ${port}`);
   return [spec.mtls?.mode ?? 'UNSET', ...ports].join(', ');
 }
 

@@ -18,11 +18,6 @@ const principalsOf = derived((snapshot, policy: AuthorizationPolicy): string[] =
   return conditions.filter(({ attribute }) => attribute === PRINCIPAL).flatMap(({ values, notValues }) => [...values, ...notValues]);
 });
 
-function hasEmptySource({ spec }: AuthorizationPolicy): boolean {
-  const sources = (spec.rules ?? []).flatMap(({ from = [] }) => from).map(({ source = {} }) => source);
-  return sources.some((source) => source.principals?.length === 0 && Object.keys(source).length === 1);
-}
-
 /** The PeerAuthentication that turns mutual TLS off on pods that a policy selects. */
 function disablingPolicy(snapshot: Snapshot, policy: AuthorizationPolicy): Resource | undefined {
   const workloads = selectorOf(policy) ? workloadsUnder(snapshot, policy) : [];
@@ -41,13 +36,6 @@ export const principalNeverMatches: Rule = {
       for (const principal of principals) {
         const remedy = principalRemedy(principal, trustDomains);
         if (remedy) yield { resource, problem: `lists ${show(principal)}, which no caller can be`, remedy };
-      }
-      if (hasEmptySource(resource)) {
-        yield {
-          resource,
-          problem: 'has an empty list of principals, which istiod refuses',
-          remedy: 'list the callers, or remove the rule',
-        };
       }
       const disabling = principals.length > 0 ? disablingPolicy(snapshot, resource) : undefined;
       if (disabling) {

@@ -1,6 +1,7 @@
 import { kindOf } from '../../../manifest/kinds';
+import { Resource } from '../../../manifest/resource';
 import { derived } from '../../../model/derived';
-import { declaredWorkloads, Workload } from '../../../model/workloads';
+import { allWorkloads, declaredWorkloads, Workload } from '../../../model/workloads';
 
 /** The workloads that somebody wrote. A cluster's dump also has the ReplicaSets, Jobs and Pods made from them, which would repeat each finding. */
 export const authoredWorkloads = derived((snapshot): readonly Workload[] => {
@@ -11,3 +12,14 @@ export const authoredWorkloads = derived((snapshot): readonly Workload[] => {
     return !owners.some((owner) => owner !== undefined && owner !== resource && resources.has(owner));
   });
 });
+
+/** Those, and the gateways that releases will make. */
+export const authoredAndImplied = derived((snapshot): readonly Workload[] => [
+  ...authoredWorkloads(snapshot),
+  ...allWorkloads(snapshot).filter(({ resource }) => resource.impliedBy),
+]);
+
+/** The object in which a workload is mended. */
+export function ownerOf({ resource }: Workload): Resource {
+  return resource.impliedBy ?? resource;
+}

@@ -4,7 +4,7 @@ import { declaredWorkloads } from '../../../model/workloads';
 import { Rule } from '../../rule';
 
 /** Both the label and the taint of a Fargate node. */
-const COMPUTE_TYPE = 'eks.amazonaws.com/compute-type';
+export const COMPUTE_TYPE = 'eks.amazonaws.com/compute-type';
 
 /** A Fargate node has no labels of the user's, so that selecting a node group keeps a pod off it. */
 const NODE_LABELS = new Map([
