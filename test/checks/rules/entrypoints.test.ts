@@ -53,7 +53,11 @@ describe('members of a group', () => {
     ["security groups beside another's prefix list", [internal(prefixList), internal({ ...tls, ...groups })], ['alb-ranges-discarded']],
     ['security groups on one only', [internal(), internal(groups)], []],
     ['a login without TLS', [internal(login())], ['alb-login-without-tls']],
-    ['token validation without TLS', [internal(annotated({ 'jwt-validation': '{}' }))], ['alb-login-without-tls']],
+    [
+      'token validation without TLS',
+      [internal(annotated({ 'jwt-validation': '{"issuer":"https://a","jwksEndpoint":"https://a/keys"}' }))],
+      ['alb-login-without-tls'],
+    ],
     ['a login beside a plain member', [internal(), internal({ ...tls, ...login() })], []],
     ['a login behind a redirect', [external(login())], []],
   ])('%s', (_, members, ids) => expect(idsFor(...members)).toEqual(ids));
