@@ -26,7 +26,7 @@ const WANTED: { from: UpstreamFile; version: string; kinds: string[] }[] = [
   {
     from: CRDS.oldestIstio,
     version: 'v1',
-    kinds: ['Gateway', 'VirtualService', 'AuthorizationPolicy', 'PeerAuthentication', 'RequestAuthentication'],
+    kinds: ['Gateway', 'VirtualService', 'AuthorizationPolicy', 'PeerAuthentication', 'RequestAuthentication', 'ServiceEntry', 'Sidecar'],
   },
 ];
 

@@ -51,10 +51,18 @@ export function acknowledgementOf({ resource, id }: RuleFinding, givenReason: st
 }
 
 function findingOf(rule: Rule, violation: Violation): RuleFinding {
-  const { id, fatal } = rule;
   const { resource, problem, remedy, doubt } = violation;
-  const message = messageOf(rule, violation);
-  return { id, status: statusOf(rule, violation), origin: resource.origin, message, fatal, rule, resource, problem, remedy, doubt };
+  const { id, status, message } = findingAbout(rule, describe(resource), violation);
+  return { id, status, origin: resource.origin, message, fatal: rule.fatal, rule, resource, problem, remedy, doubt };
+}
+
+/** What a rule says of a violation. A construct that has no object to show one on names its own subject. */
+export function findingAbout(
+  rule: Rule,
+  subject: string,
+  violation: Omit<Violation, 'resource'>,
+): Pick<Finding, 'id' | 'status' | 'message'> {
+  return { id: rule.id, status: statusOf(rule, violation.doubt), message: messageOf(rule, subject, violation) };
 }
 
 /** A rule may come upon one problem by several ways, such as from each pod of a gateway. */
@@ -69,13 +77,13 @@ function distinct(violations: Iterable<Violation>): Violation[] {
   });
 }
 
-function statusOf({ severity }: Rule, { doubt }: Violation): Status {
+function statusOf({ severity }: Rule, doubt: Doubt | undefined): Status {
   if (!doubt) return severity;
   return isSerious(doubt) ? 'unknown' : 'warning';
 }
 
-function messageOf(rule: Rule, { resource, problem, remedy, doubt }: Violation): string {
-  const subject = `${describe(resource)} ${problem}`;
+function messageOf(rule: Rule, name: string, { problem, remedy, doubt }: Omit<Violation, 'resource'>): string {
+  const subject = `${name} ${problem}`;
   if (isSerious(doubt)) return `${subject}; that cannot be judged from these manifests, because ${doubt.because}`;
   return `${subject}, so ${rule.consequence}; ${remedy}`;
 }

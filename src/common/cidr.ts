@@ -46,3 +46,9 @@ export function cidrsOverlap(one: string, other: string): boolean {
   const [a, b] = [rangeOf(one), rangeOf(other)];
   return a.first <= b.last && b.first <= a.last;
 }
+
+/** Addresses that are not on the internet: those of VPCs and clusters, and of each node's own services, such as instance metadata. */
+export const PRIVATE_RANGES = {
+  ipv4: ['10.0.0.0/8', '100.64.0.0/10', '169.254.0.0/16', '172.16.0.0/12', '192.168.0.0/16'],
+  ipv6: ['fc00::/7', 'fe80::/10'],
+} as const;

@@ -94,6 +94,8 @@ export const STRUCTS: Record<string, string> = {
   'k8s.HardenedNamespaceProps': 'name podSecurity podSecurityVersion mesh quota:k8s.NamespaceQuota defaultResources:cdk8s-plus-28.ContainerResources defaultDeny dnsCidrs gkeWorkloadIdentity criticalPods labels annotations retain',
   'k8s.IgnoredDrift': 'kind paths name',
   'k8s.InMeshEntrypointProps': 'mesh service port serviceRef:k8s.ServiceRef workloadSelector workload name extraPrincipals',
+  'k8s.MeshedWorkloadProps': 'mesh namespace name kind',
+  'k8s.AllowToOptions': 'methods pathPrefixes',
   'k8s.IngressGatewayAttributes': 'namespace serviceName serviceAccountName podLabels httpPort statusPort',
   'k8s.IngressGatewayOptions': 'releaseName revision namespace serviceType minReplicas maxReplicas trustedProxyHops values enabled',
   'k8s.IstioAttributes': 'namespace trustDomain defaultMtls cniEnabled revision ingressGateway:k8s.IngressGatewayAttributes',

@@ -22,3 +22,6 @@ export * from './mesh-contract/mesh';
 export * from './namespace/namespace';
 export * from './namespace/namespace-props';
 export * from './secrets/secret-sync-role';
+export * from './workload/meshed-workload';
+export * from './workload/peer';
+export * from './workload/workload-props';

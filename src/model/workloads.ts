@@ -1,10 +1,11 @@
 import { derived } from './derived';
 import { impliedGateways } from './gateway-chart';
-import { LabelIndex } from './labels';
+import { isEmpty, LabelIndex } from './labels';
 import { isKind, Resource } from '../manifest/resource';
 import { Labels } from '../manifest/shapes/common';
 import { Container, PodSpec, PodTemplate } from '../manifest/shapes/pod';
 import { Snapshot } from '../manifest/snapshot';
+import { LabelSelector } from '../manifest/types';
 
 const CONTROLLER_KINDS = [
   'ReplicationController',
@@ -64,6 +65,13 @@ function podsOf(resource: Resource): { readonly template?: PodTemplate; readonly
     if (isKind(resource, kind)) return resource.spec;
   }
   return {};
+}
+
+/** The labels that all of a workload's pods keep through a rollout: its selector's where that is plain, since a template's may change. */
+export function lastingLabelsOf({ resource, labels }: Workload): Labels {
+  const { selector } = resource.spec as { selector?: LabelSelector };
+  const isPlain = selector?.matchLabels !== undefined && !isEmpty(selector.matchLabels) && !selector.matchExpressions?.length;
+  return isPlain ? selector.matchLabels : labels;
 }
 
 /** The workloads that are among the manifests. */

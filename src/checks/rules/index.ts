@@ -2,6 +2,7 @@ import { Rule } from '../rule';
 import { VALIDATION_RULES } from './validation';
 import { REFERENCE_RULES } from './references';
 import { OPERATION_RULES } from './operations';
+import { CALL_RULES } from './calls';
 import { GITOPS_RULES } from './gitops';
 import { ISTIO_RULES } from './istio';
 import { ALB_RULES } from './alb';
@@ -136,4 +137,5 @@ export const RULES: readonly Rule[] = [
   ...GITOPS_RULES,
   ...ISTIO_RULES,
   ...ALB_RULES,
+  ...CALL_RULES,
 ];

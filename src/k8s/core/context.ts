@@ -94,6 +94,7 @@ export interface Look {
   readonly manifests: Map<ApiObject, Data>;
   /** For each core kind that was asked for, its objects by `namespace/name`. */
   readonly indexes: Map<string, Map<string, ApiObject[]>>;
+  inventory?: Snapshot;
 }
 
 export interface OrderedRelease {

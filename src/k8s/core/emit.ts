@@ -3,6 +3,7 @@ import { Construct } from 'constructs';
 import { contextOf } from './context';
 import { enableChecks } from './plain-app';
 import { renderPlainData } from './plain-data';
+import { NOT_NEEDED } from './render';
 import { hasOwnResolvers } from './resolve';
 import { undisguise } from './verbatim';
 import { Data } from '../../common/objects';
@@ -50,6 +51,23 @@ class EmittedObject extends ApiObject {
   }
 }
 
+/** An object that exists from the start, so that it can be patched, although only the finished app shows whether it is needed. */
+class OptionalObject extends EmittedObject {
+  constructor(
+    scope: Construct,
+    id: string,
+    head: ApiObjectProps,
+    private readonly build: () => Data | undefined,
+  ) {
+    super(scope, id, { ...head, spec: Lazy.any({ produce: () => build()?.spec }) }, false);
+  }
+
+  /** A plain App writes something for each object, and an empty list applies nothing. A GitOpsApp leaves it out. */
+  public override toJson(): any {
+    return this.build() ? super.toJson() : { apiVersion: 'v1', kind: NOT_NEEDED, metadata: { name: this.name }, items: [] };
+  }
+}
+
 /** Adds an object from what a generated class's `manifest()` returns, so that a misspelt field does not compile. */
 export function emit(scope: Construct, id: string, manifest: Data): ApiObject {
   return new EmittedObject(scope, id, manifest as ApiObjectProps, false);
@@ -63,4 +81,9 @@ export function emitLazily(scope: Construct, id: string, head: ApiObjectProps, b
 /** Like `emit`, for a manifest that holds data which went through `disguise`. */
 export function emitDisguised(scope: Construct, id: string, manifest: Data): ApiObject {
   return new EmittedObject(scope, id, manifest as ApiObjectProps, true);
+}
+
+/** Like `emitLazily`, but `build` returns nothing if the object turns out not to be needed. */
+export function emitIfNeeded(scope: Construct, id: string, head: ApiObjectProps, build: () => Data | undefined): ApiObject {
+  return new OptionalObject(scope, id, head, build);
 }

@@ -2,7 +2,7 @@ import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { AppFinding, contextOf } from './context';
 import { judge } from './judge';
-import { entryOf, RenderedObject, Rendering } from './render';
+import { entryOf, NOT_NEEDED, RenderedObject, Rendering } from './render';
 import { settingOf, stageOf } from './settings';
 import { findingAt } from './warnings';
 import { Data } from '../../common/objects';
@@ -71,7 +71,8 @@ function render(rendering: Rendering, objects: readonly ApiObject[]): { manifest
   const unrenderable: AppFinding[] = [];
   for (const object of objects) {
     try {
-      manifests.set(object, rendering.manifestOf(object));
+      const manifest = rendering.manifestOf(object);
+      if (manifest.kind !== NOT_NEEDED || object.kind === NOT_NEEDED) manifests.set(object, manifest);
     } catch (error) {
       unrenderable.push(findingAt(object, 'unrenderable-object', (error as Error).message));
     }

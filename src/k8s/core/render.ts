@@ -10,6 +10,9 @@ export interface RenderedObject extends Resource {
   readonly object: ApiObject;
 }
 
+/** The kind that an object of another kind is rendered as, if it turns out not to be needed. */
+export const NOT_NEEDED = 'List';
+
 /** One look at an app. Each object is rendered once, whether a lookup or the output asks first. */
 export class Rendering {
   /** The latest look at the app that a construct is in. */

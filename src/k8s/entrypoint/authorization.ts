@@ -1,5 +1,6 @@
 import * as kplus from 'cdk8s-plus-28';
 import { AuthorizationOptions } from './authorization-props';
+import { podSelectorOf } from './backend';
 import { boolean } from '../../common/formats';
 import { dnsLabel } from '../../common/names';
 import { Format, Problems } from '../../common/problems';
@@ -56,31 +57,49 @@ export function namespaceOfPrincipal(caller: string): string {
   return parsePrincipal(caller)!.namespace;
 }
 
-/** Someone inside the mesh who calls the backends directly. */
+/** Someone inside the mesh who calls the backends directly. Call its functions only at synth. */
 export interface AllowedCaller {
   readonly namespace: string;
-  readonly serviceAccountName: string;
   /** Absent for a bare service account, whose pods are unknown. */
-  readonly workload?: kplus.AbstractPod;
+  readonly workload?: CallingWorkload;
+  serviceAccountName(): string;
+}
+
+export interface CallingWorkload {
+  /** Of its construct. */
+  readonly path: string;
+  readonly name: string;
+  /** Names it in the names of policies. */
+  readonly label: string;
+  /** Such as `Deployment`. Absent if the workload is not found, which is an error of its own. */
+  kind(): string | undefined;
+  selector(): kplus.k8s.LabelSelector;
 }
 
 /** Reads the identity of a workload or a service account. A user or a group has none in the mesh. */
 export function callerOf(subject: kplus.ISubject): AllowedCaller | undefined {
+  const ofMeshedWorkload = (subject as { _caller?: AllowedCaller })?._caller;
+  if (ofMeshedWorkload) return ofMeshedWorkload;
   // As a subject, a workload omits its namespace, and throws unless it mounts a token, which the mesh does not need.
   if (typeof (subject as kplus.AbstractPod)?.toPodSelectorConfig === 'function' && 'podMetadata' in subject) {
-    const workload = subject as kplus.AbstractPod;
-    return {
-      namespace: workload.metadata.namespace ?? 'default',
-      serviceAccountName: workload.serviceAccount?.name ?? 'default',
-      workload,
-    };
+    return callerOfPods(subject as kplus.AbstractPod);
   }
   const account = subject?.toSubjectConfiguration?.();
-  return account?.kind === 'ServiceAccount' ? { namespace: account.namespace ?? 'default', serviceAccountName: account.name } : undefined;
+  if (account?.kind !== 'ServiceAccount') return undefined;
+  return { namespace: account.namespace ?? 'default', serviceAccountName: () => account.name };
+}
+
+function callerOfPods(pods: kplus.AbstractPod): AllowedCaller {
+  const { name, kind } = pods;
+  return {
+    namespace: pods.metadata.namespace ?? 'default',
+    serviceAccountName: () => pods.serviceAccount?.name ?? 'default',
+    workload: { path: pods.node.path, name, label: `${kind.toLowerCase()}.${name}`, kind: () => kind, selector: () => podSelectorOf(pods) },
+  };
 }
 
 /** @param prop where other callers are listed */
 export const aCaller =
   (prop: string): Format =>
   (subject) =>
-    callerOf(subject) ? undefined : `is not a cdk8s-plus workload or service account; list its principal in ${prop}`;
+    callerOf(subject) ? undefined : `is not a MeshedWorkload, or a cdk8s-plus workload or service account; list its principal in ${prop}`;

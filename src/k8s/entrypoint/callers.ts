@@ -1,8 +1,9 @@
 import * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { AllowedCaller, asIstioMatches, principalInMesh } from './authorization';
-import { podSelectorOf } from './backend';
-import { emitLazily, warn } from '../core';
+import { contextOf, emitLazily, warn } from '../core';
+import { AppFinding } from '../core/context';
+import { findingAt } from '../core/warnings';
 import { IMeshFoundation } from '../mesh-contract/mesh';
 import { whenDeniedByDefault } from '../namespace/default-deny';
 
@@ -17,27 +18,33 @@ export interface Callee {
 
 /** Those inside the mesh who may call an entrypoint's backends directly. */
 export class Callers {
-  public readonly principals: Set<string>;
+  private readonly extraPrincipals: readonly string[];
+  private readonly callers: AllowedCaller[] = [];
 
   constructor(
     private readonly callee: Callee,
     extraPrincipals: readonly string[] | undefined,
   ) {
-    this.principals = new Set(extraPrincipals?.map((given) => asIstioMatches(given, callee.mesh)));
+    this.extraPrincipals = extraPrincipals?.map((given) => asIstioMatches(given, callee.mesh)) ?? [];
+  }
+
+  /** Call it only at synth. */
+  public principals(): string[] {
+    const accounts = this.callers.map(({ namespace, serviceAccountName }) => ({ namespace, serviceAccountName: serviceAccountName() }));
+    return [...new Set([...this.extraPrincipals, ...accounts.map((account) => principalInMesh(this.callee.mesh, account))])];
   }
 
   public add(caller: AllowedCaller): void {
-    const { scope, mesh } = this.callee;
-    const { namespace, serviceAccountName, workload } = caller;
-    this.principals.add(principalInMesh(mesh, caller));
-    if (workload && serviceAccountName === 'default') {
-      warn(
-        scope,
-        'default-service-account',
-        `[${workload.node.path}] has no service account, so allowing it allows every such pod in ${namespace}; give it one`,
-      );
-    }
-    whenDeniedByDefault(scope, namespace, () => this.letOut(caller));
+    const { scope } = this.callee;
+    this.callers.push(caller);
+    contextOf(scope).finalChecks.add(() => this.sharedAccountFindings(caller));
+    whenDeniedByDefault(scope, caller.namespace, () => this.letOut(caller));
+  }
+
+  private sharedAccountFindings({ namespace, serviceAccountName, workload }: AllowedCaller): AppFinding[] {
+    if (!workload || serviceAccountName() !== 'default') return [];
+    const message = `[${workload.path}] has no service account, so allowing it allows every such pod in ${namespace}; give it one`;
+    return [findingAt(this.callee.scope, 'default-service-account', message)];
   }
 
   /** A namespace that denies by default also stops the caller's packets from leaving. */
@@ -47,16 +54,15 @@ export class Callers {
       warn(
         scope,
         'caller-egress-denied',
-        `${namespace} denies egress by default, and the pods of the service account ${serviceAccountName} are unknown; pass the workload to allowFrom, or give them a NetworkPolicy and acknowledge this`,
+        `${namespace} denies egress by default, and the pods of the service account ${serviceAccountName()} are unknown; pass the workload to allowFrom, or give them a NetworkPolicy and acknowledge this`,
       );
       return;
     }
-    const from = `${workload.kind.toLowerCase()}.${workload.name}`;
-    const id = `Egress:${namespace}.${from}`;
+    const id = `Egress:${namespace}.${workload.label}`;
     if (scope.node.tryFindChild(id)) return;
-    const metadata = { name: `${called.namespace}.${called.name}.from.${from}`, namespace };
+    const metadata = { name: `${called.namespace}.${called.name}.from.${workload.label}`, namespace };
     emitLazily(scope, id, { ...kplus.k8s.KubeNetworkPolicy.GVK, metadata }, () =>
-      kplus.k8s.KubeNetworkPolicy.manifest({ spec: { podSelector: podSelectorOf(workload), policyTypes: ['Egress'], egress: egress() } }),
+      kplus.k8s.KubeNetworkPolicy.manifest({ spec: { podSelector: workload.selector(), policyTypes: ['Egress'], egress: egress() } }),
     );
   }
 }

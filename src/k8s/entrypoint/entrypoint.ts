@@ -119,7 +119,7 @@ export class AlbMeshedHttpEntrypoint extends Construct {
   /**
    * Lets a caller inside the mesh call every backend of this entrypoint directly.
    *
-   * @param caller a cdk8s-plus workload or service account
+   * @param caller a `MeshedWorkload`, or a cdk8s-plus workload or service account
    */
   public allowFrom(caller: kplus.ISubject): void {
     const problems = new Problems(this.node.path);
@@ -151,7 +151,7 @@ export class AlbMeshedHttpEntrypoint extends Construct {
       name: this.metadata.name,
       home,
       authorize: authorizationPolicy?.enabled ?? true,
-      callers: this.callers.principals,
+      callers: () => this.callers.principals(),
       mtls,
       outside: {
         gateway,

@@ -55,7 +55,7 @@ export class InMeshEntrypoint extends Construct {
     const metadata = { name, namespace: home.namespace };
     this.callers = new Callers({ scope: this, mesh: props.mesh, metadata, egress: () => [policies.toEgressRule()] }, props.extraPrincipals);
     const policies: ServicePolicies = new ServicePolicies(
-      { scope: this, name, home, authorize: true, callers: this.callers.principals },
+      { scope: this, name, home, authorize: true, callers: () => this.callers.principals() },
       home,
     );
     this.authorizationPolicy = policies.authorizationPolicy!;
@@ -63,7 +63,7 @@ export class InMeshEntrypoint extends Construct {
     this.node.addValidation({
       validate: () => [
         ...policies.validate(),
-        ...(this.callers.principals.size > 0
+        ...(this.callers.principals().length > 0
           ? []
           : ['nobody may call the Service; pass each caller to allowFrom, or list extraPrincipals']),
       ],
@@ -73,7 +73,7 @@ export class InMeshEntrypoint extends Construct {
   /**
    * Lets a caller inside the mesh call the Service.
    *
-   * @param caller a cdk8s-plus workload or service account
+   * @param caller a `MeshedWorkload`, or a cdk8s-plus workload or service account
    */
   public allowFrom(caller: kplus.ISubject): void {
     const problems = new Problems(this.node.path);

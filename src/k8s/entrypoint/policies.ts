@@ -12,20 +12,20 @@ import { injectsSidecars } from '../../model/mesh/data-plane';
 import { emitLazily } from '../core';
 import { Rendering } from '../core/render';
 import { IIngressGateway, MtlsMode } from '../mesh-contract/mesh';
-import { podsIn, whenDeniedByDefault } from '../namespace/default-deny';
+import { networkPort, podsIn, whenDeniedByDefault } from '../namespace/default-deny';
 
-/** What an entrypoint asks of each of its backends. Functions and `callers` are read at synth. */
+/** What an entrypoint asks of each of its backends. Its functions are called at synth. */
 export interface Access {
   readonly scope: Construct;
   readonly name: string;
   /** The entrypoint's own backend. */
   readonly home: DeclaredBackend;
   readonly authorize: boolean;
-  /** The principals that may call directly. */
-  readonly callers: ReadonlySet<string>;
   readonly mtls?: MtlsMode;
   /** Absent where only the mesh calls. */
   readonly outside?: OutsideAccess;
+  /** The principals that may call directly. */
+  callers(): string[];
 }
 
 /** How requests come in through a gateway. */
@@ -126,10 +126,7 @@ export class ServicePolicies {
   }
 
   private networkPorts(): k8s.NetworkPolicyPort[] | undefined {
-    return this.targetPorts()?.map((port) => ({
-      protocol: 'TCP',
-      port: typeof port === 'string' ? k8s.IntOrString.fromString(port) : k8s.IntOrString.fromNumber(port),
-    }));
+    return this.targetPorts()?.map((port) => networkPort(port));
   }
 
   private emit(id: string, type: GroupVersionKind, build: () => Data, name: string = this.name): ApiObject {
@@ -151,7 +148,7 @@ export class ServicePolicies {
         spec: {
           selector: { matchLabels: this.selector },
           action: security.AuthorizationPolicySpecAction.ALLOW,
-          rules: [{ from: [{ source: { principals: [...new Set([...gateways, ...callers])] } }] }],
+          rules: [{ from: [{ source: { principals: [...new Set([...gateways, ...callers()])] } }] }],
         },
       }),
     );
@@ -185,7 +182,7 @@ export class ServicePolicies {
     const gateways = outside ? [podsIn(outside.gateway.namespace, outside.gateway.podLabels)] : [];
     this.emit('NetworkPolicy', k8s.KubeNetworkPolicy.GVK, () => {
       // A NetworkPolicy cannot tell service accounts apart; the AuthorizationPolicy narrows these namespaces.
-      const namespaces = new Set(Array.from(callers, namespaceOfPrincipal));
+      const namespaces = new Set(callers().map(namespaceOfPrincipal));
       return k8s.KubeNetworkPolicy.manifest({
         spec: {
           podSelector: { matchLabels: this.selector },

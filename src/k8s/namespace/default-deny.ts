@@ -31,7 +31,10 @@ export function podsIn(namespace: string, matchLabels?: Record<string, string>):
   };
 }
 
-const port = (number: number, protocol: string): k8s.NetworkPolicyPort => ({ port: k8s.IntOrString.fromNumber(number), protocol });
+/** @param port a container's port, by number or by name */
+export function networkPort(port: number | string, protocol: string = 'TCP'): k8s.NetworkPolicyPort {
+  return { protocol, port: typeof port === 'string' ? k8s.IntOrString.fromString(port) : k8s.IntOrString.fromNumber(port) };
+}
 
 /** Dataplane V2 sees the server at the address that pods dial; the older data plane at the one that they are sent on to. */
 export function admitGkeMetadataServer(scope: Construct, namespace: string): void {
@@ -44,8 +47,8 @@ export function admitGkeMetadataServer(scope: Construct, namespace: string): voi
         podSelector: {},
         policyTypes: ['Egress'],
         egress: [
-          { to: [{ ipBlock: { cidr: '169.254.169.254/32' } }], ports: [port(80, 'TCP')] },
-          { to: [{ ipBlock: { cidr: '169.254.169.252/32' } }], ports: [port(988, 'TCP')] },
+          { to: [{ ipBlock: { cidr: '169.254.169.254/32' } }], ports: [networkPort(80)] },
+          { to: [{ ipBlock: { cidr: '169.254.169.252/32' } }], ports: [networkPort(988)] },
         ],
       },
     }),
@@ -56,7 +59,7 @@ export function admitGkeMetadataServer(scope: Construct, namespace: string): voi
 export function denyByDefault(scope: Construct, namespace: string, dnsCidrs: readonly string[], mesh?: IMeshFoundation): void {
   const dns: k8s.NetworkPolicyEgressRule = {
     to: [podsIn('kube-system', { 'k8s-app': 'kube-dns' }), ...dnsCidrs.map((cidr) => ({ ipBlock: { cidr } }))],
-    ports: [port(53, 'UDP'), port(53, 'TCP')],
+    ports: [networkPort(53, 'UDP'), networkPort(53)],
   };
   emit(
     scope,
@@ -66,7 +69,7 @@ export function denyByDefault(scope: Construct, namespace: string, dnsCidrs: rea
       spec: {
         podSelector: {},
         policyTypes: ['Ingress', 'Egress'],
-        egress: mesh ? [dns, { to: [podsIn(mesh.namespace, { app: 'istiod' })], ports: [port(ISTIOD_PORT, 'TCP')] }] : [dns],
+        egress: mesh ? [dns, { to: [podsIn(mesh.namespace, { app: 'istiod' })], ports: [networkPort(ISTIOD_PORT)] }] : [dns],
       },
     }),
   );

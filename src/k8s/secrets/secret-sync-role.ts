@@ -1,4 +1,4 @@
-import { Chart } from 'cdk8s';
+import { Chart, Lazy } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { dnsLabel, dnsSubdomain, nameFromPropOrId } from '../../common/names';
@@ -6,6 +6,7 @@ import { Problems } from '../../common/problems';
 import { ROLLABLE, secretSyncGroup } from '../../common/secret-sync';
 import { emit } from '../core';
 import { checkSpelling } from '../core/props';
+import { callerOf, CallingWorkload } from '../entrypoint/authorization';
 
 /** Properties for `SecretSyncRole`. */
 export interface SecretSyncRoleProps {
@@ -31,11 +32,11 @@ export interface SecretSyncRoleProps {
   readonly secretNames?: string[];
 
   /**
-   * cdk8s-plus Deployments, StatefulSets and DaemonSets that may be rolled.
+   * Deployments, StatefulSets and DaemonSets that may be rolled, each a `MeshedWorkload` or from cdk8s-plus.
    *
    * @default - none
    */
-  readonly workloads?: kplus.Workload[];
+  readonly workloads?: kplus.ISubject[];
 
   /**
    * Deployments that may be rolled, by name.
@@ -66,13 +67,15 @@ export class SecretSyncRole extends Construct {
     checkSpelling(this, 'k8s.SecretSyncRoleProps', props);
     const problems = new Problems(this.node.path);
     const name = nameFromPropOrId(problems, 'name', props.name, id, dnsSubdomain);
-    const namespace = props.namespace ?? props.workloads?.[0]?.metadata?.namespace ?? Chart.of(this).namespace!;
+    const namespace = props.namespace ?? namespaceOf(props.workloads?.[0]) ?? Chart.of(this).namespace!;
     problems.require('namespace', namespace, dnsLabel);
     const lists = ['secretNames', 'deployments', 'statefulSets', 'daemonSets'] as const;
     for (const prop of lists) problems.checkEach(prop, props[prop], dnsSubdomain);
-    problems.checkEach('workloads', props.workloads, (workload) => {
-      if (!Object.hasOwn(ROLLABLE, workload.kind)) return 'is not a Deployment, StatefulSet or DaemonSet';
-      return namespace === undefined || (workload.metadata.namespace ?? 'default') === namespace
+    problems.checkEach('workloads', props.workloads, (subject) => {
+      const caller = callerOf(subject);
+      // The kind of a MeshedWorkload is known only at synth.
+      if (!caller?.workload || (subject.kind !== undefined && !isRollable(subject.kind))) return NOT_ROLLABLE;
+      return namespace === undefined || caller.namespace === namespace
         ? undefined
         : `is not in ${namespace}; give its namespace a SecretSyncRole of its own`;
     });
@@ -81,25 +84,15 @@ export class SecretSyncRole extends Construct {
     }
     problems.throwIfAny();
 
-    const { workloads = [], deployments, statefulSets, daemonSets } = props;
-    const byName: Record<string, string[] | undefined> = { Deployment: deployments, StatefulSet: statefulSets, DaemonSet: daemonSets };
-    const rules: kplus.k8s.PolicyRule[] = [
-      // Server-side apply asks for `create` by name, which a POST cannot.
-      { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'create', 'patch', 'delete'], resourceNames: props.secretNames },
-      ...Object.entries(ROLLABLE).map(([kind, resource]) => ({
-        apiGroups: ['apps'],
-        resources: [resource],
-        verbs: ['patch'],
-        resourceNames: [
-          ...workloads.filter((workload) => workload.kind === kind).map((workload) => workload.name),
-          ...(byName[kind] ?? []),
-        ],
-      })),
-    ];
+    const workloads = (props.workloads ?? []).map((subject) => callerOf(subject)!.workload!);
+    this.node.addValidation({
+      validate: () => workloads.filter(({ kind }) => !isRollable(kind() ?? 'Deployment')).map(({ path }) => `[${path}] ${NOT_ROLLABLE}`),
+    });
+
     const metadata = { name, namespace };
     const apiGroup = 'rbac.authorization.k8s.io';
-    // A rule that names nothing would cover everything.
-    emit(this, 'Resource', kplus.k8s.KubeRole.manifest({ metadata, rules: rules.filter(({ resourceNames }) => resourceNames?.length) }));
+    const rules = Lazy.any({ produce: () => kplus.k8s.KubeRole.manifest({ rules: rulesFor(props, workloads) }).rules });
+    emit(this, 'Resource', { ...kplus.k8s.KubeRole.GVK, metadata, rules });
     emit(
       this,
       'Binding',
@@ -110,4 +103,32 @@ export class SecretSyncRole extends Construct {
       }),
     );
   }
+}
+
+const NOT_ROLLABLE = 'is not a Deployment, StatefulSet or DaemonSet';
+
+function isRollable(kind: string): boolean {
+  return Object.hasOwn(ROLLABLE, kind);
+}
+
+/** Nothing for a cdk8s-plus workload that names none. */
+function namespaceOf(workload: kplus.ISubject | undefined): string | undefined {
+  return (workload as kplus.Workload | undefined)?.metadata?.namespace ?? (workload as { namespace?: string } | undefined)?.namespace;
+}
+
+function rulesFor(props: SecretSyncRoleProps, workloads: readonly CallingWorkload[]): kplus.k8s.PolicyRule[] {
+  const { secretNames, deployments, statefulSets, daemonSets } = props;
+  const byName: Record<string, string[] | undefined> = { Deployment: deployments, StatefulSet: statefulSets, DaemonSet: daemonSets };
+  const rules: kplus.k8s.PolicyRule[] = [
+    // Server-side apply asks for `create` by name, which a POST cannot.
+    { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'create', 'patch', 'delete'], resourceNames: secretNames },
+    ...Object.entries(ROLLABLE).map(([kind, resource]) => ({
+      apiGroups: ['apps'],
+      resources: [resource],
+      verbs: ['patch'],
+      resourceNames: [...workloads.filter((workload) => workload.kind() === kind).map(({ name }) => name), ...(byName[kind] ?? [])],
+    })),
+  ];
+  // A rule that names nothing would cover everything.
+  return rules.filter(({ resourceNames }) => resourceNames?.length);
 }

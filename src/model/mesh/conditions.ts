@@ -132,7 +132,7 @@ function callerMatches(attribute: string, pattern: string, { caller, trustDomain
 }
 
 /** In a template, `{*}` is one segment and `{**}` any number of them. */
-function pathMatches(pattern: string, path: string): boolean {
+export function pathMatches(pattern: string, path: string): boolean {
   if (!pattern.includes('{*')) return wildcardMatches(pattern, path);
   const regex = escapeRegex(pattern).replaceAll(escapeRegex('{**}'), '.*').replaceAll(escapeRegex('{*}'), '[^/]+');
   return matchesWhole(regex, path);

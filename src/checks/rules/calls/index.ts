@@ -1,0 +1,5 @@
+import { calledService } from './called-service';
+import { limitVoided } from './limit-voided';
+import { Rule } from '../../rule';
+
+export const CALL_RULES: readonly Rule[] = [calledService, limitVoided];

@@ -1,0 +1,19 @@
+import { IConstruct } from 'constructs';
+import { entryOf, Rendering } from './render';
+import { admit } from '../../manifest/admit';
+import { APPLICATION, HELM_RELEASE, kindOf } from '../../manifest/kinds';
+import { Snapshot } from '../../manifest/snapshot';
+import { WORKLOAD_KINDS } from '../../model/workloads';
+
+/** No policy is among them, so a policy may ask for the inventory while it is rendered. */
+const KINDS = new Set(['Namespace', 'Service', ...WORKLOAD_KINDS, HELM_RELEASE, APPLICATION]);
+
+/** What runs in the app: its namespaces, Services, workloads and releases, in their final form. Call it only at synth. */
+export function inventoryOf(scope: IConstruct): Snapshot {
+  const rendering = Rendering.of(scope);
+  if (!rendering.look.inventory) {
+    const objects = rendering.objects.filter((object) => KINDS.has(kindOf(object)));
+    rendering.look.inventory = new Snapshot(admit(objects.map((object) => entryOf(object, rendering.manifestOf(object)))));
+  }
+  return rendering.look.inventory;
+}

@@ -1,0 +1,166 @@
+import { ApiObject, Chart } from 'cdk8s';
+import * as kplus from 'cdk8s-plus-28';
+import { Construct } from 'constructs';
+import { ServiceDestination } from './destination';
+import { Egress } from './egress';
+import { NamedPods } from './named-pods';
+import { Peer } from './peer';
+import { allowScraping } from './scraping';
+import { ServiceCall } from './service-call';
+import { AllowToOptions, MeshedWorkloadProps } from './workload-props';
+import { findingAbout } from '../../checks/rule';
+import { calledService, missingCallee } from '../../checks/rules/calls/called-service';
+import { oneOf, struct } from '../../common/formats';
+import { dnsLabel, dnsSubdomain, nameFromPropOrId } from '../../common/names';
+import { Problems } from '../../common/problems';
+import { Snapshot } from '../../manifest/snapshot';
+import { WORKLOAD_KINDS } from '../../model/workloads';
+import { AppFinding, contextOf } from '../core/context';
+import { enableChecks } from '../core/plain-app';
+import { checkOptionSpelling, checkSpelling } from '../core/props';
+import { AllowedCaller } from '../entrypoint/authorization';
+import { checkFilled, urlPath } from '../entrypoint/formats';
+import { checkMesh } from '../entrypoint/ingress';
+import { HttpMethod } from '../entrypoint/route-props';
+import { IMeshFoundation } from '../mesh-contract/mesh';
+
+const KINDS = WORKLOAD_KINDS.map((kind) => kind.split('.')[0]);
+
+/**
+ * Names a workload, however it entered the app, and declares the calls that it makes.
+ *
+ * Its labels and service account are read at synth from the final manifests, so it may be declared before or after this.
+ */
+export class MeshedWorkload extends Construct implements kplus.ISubject {
+  /** The namespace of the workload. */
+  public readonly namespace: string;
+
+  /** The name of the workload. */
+  public readonly name: string;
+
+  /**
+   * How an entrypoint admits it.
+   * @internal
+   */
+  public readonly _caller: AllowedCaller;
+
+  private readonly mesh: IMeshFoundation;
+  private readonly pods: NamedPods;
+  private readonly egress: Egress;
+
+  constructor(scope: Construct, id: string, props: MeshedWorkloadProps) {
+    super(scope, id);
+    checkSpelling(this, 'k8s.MeshedWorkloadProps', props);
+    const problems = new Problems(this.node.path);
+    this.name = nameFromPropOrId(problems, 'name', props?.name, id, dnsSubdomain);
+    this.namespace = props?.namespace ?? Chart.of(this).namespace!;
+    problems.require('namespace', this.namespace, dnsLabel);
+    problems.check('kind', props?.kind, oneOf(KINDS));
+    checkMesh(problems, props?.mesh);
+    problems.throwIfAny();
+
+    this.mesh = props.mesh;
+    const pods = new NamedPods(this, this.namespace, this.name, props.kind ?? undefined);
+    this.pods = pods;
+    this.egress = new Egress(this, pods);
+    this._caller = {
+      namespace: this.namespace,
+      serviceAccountName: () => pods.serviceAccountName,
+      workload: {
+        path: this.node.path,
+        name: this.name,
+        label: `workload.${pods.label}`,
+        kind: () => pods.workload?.resource.manifest.kind,
+        selector: () => pods.selector,
+      },
+    };
+
+    this.node.addValidation({
+      validate: () => [...pods.problems(), ...[...this.egress.calls.values()].flatMap((call) => call.problems())],
+    });
+    contextOf(this).finalChecks.add((snapshot) => this.missingCallees(snapshot));
+    enableChecks(this);
+  }
+
+  /** The policies that have been declared for this workload so far, for patches. One that turns out not to be needed is not written. */
+  public get apiObjects(): ApiObject[] {
+    return this.node.findAll().filter(ApiObject.isApiObject);
+  }
+
+  /**
+   * Lets the workload call a peer, and writes what that takes at both ends.
+   *
+   * The first call that is allowed to a Service shuts out every caller of its pods that is not listed. Synth warns of each configured
+   * call that this cuts. Of a Service that is not in the app, only the caller's end is written.
+   *
+   * @param peer a Service, or something outside the cluster
+   * @param options limits on the requests to a Service
+   */
+  public allowTo(peer: Peer, options?: AllowToOptions): void {
+    checkOptionSpelling(this, 'k8s.AllowToOptions', options);
+    const problems = new Problems(this.node.path);
+    problems.require('peer', peer, (value) => (value._destinations ? undefined : "is not a Peer; write Peer.service('namespace', 'name')"));
+    problems.check('options', options, (value) => struct(value) ?? ('port' in value ? 'has a port; give that to the Peer' : undefined));
+    const { methods, pathPrefixes } = options ?? {};
+    checkFilled(problems, 'methods', methods, oneOf(HttpMethod));
+    checkFilled(problems, 'pathPrefixes', pathPrefixes, urlPath);
+    if (peer?._destinations?.some(({ type }) => type !== 'service')) {
+      problems.ignored({ methods, pathPrefixes }, 'only the sidecar of a Service can limit requests');
+    }
+    problems.throwIfAny();
+
+    const limits = { methods: methods?.slice(), pathPrefixes: pathPrefixes?.slice() };
+    for (const destination of peer._destinations) {
+      if (destination.type === 'service') this.callTo(destination).permit({ port: destination.port, ...limits });
+      else this.egress.addOutside(destination);
+    }
+  }
+
+  /**
+   * Lets Prometheus in a namespace scrape the workload, under strict mutual TLS too.
+   *
+   * It opens the port on which the sidecar serves its own metrics together with those that the pods' `prometheus.io` annotations name.
+   *
+   * @param namespace where Prometheus runs
+   */
+  public allowScrapeFrom(namespace: string): void {
+    const problems = new Problems(this.node.path);
+    problems.require('namespace', namespace, dnsLabel);
+    problems.throwIfAny();
+    allowScraping(this, this.pods, namespace);
+  }
+
+  /** The workload's service account, as cdk8s-plus binds it to a role. Before synth, the workload must already be in the app. */
+  public toSubjectConfiguration(): kplus.SubjectConfiguration {
+    const context = contextOf(this);
+    const { rendering } = context;
+    try {
+      const problems = new Problems(this.node.path);
+      for (const problem of this.pods.problems()) problems.add(problem);
+      problems.throwIfAny();
+      return { apiGroup: '', kind: 'ServiceAccount', name: this.pods.serviceAccountName, namespace: this.namespace };
+    } finally {
+      // Before synth the app may still change, so what was rendered for this answer is forgotten.
+      context.rendering = rendering;
+    }
+  }
+
+  private callTo(service: ServiceDestination): ServiceCall {
+    const key = `${service.namespace}/${service.name}`;
+    if (!this.egress.calls.has(key)) this.egress.addCall(new ServiceCall(this, this.mesh, this.pods, service));
+    return this.egress.calls.get(key)!;
+  }
+
+  /** Where there is no NetworkPolicy to tell the rule of the calls, this asks in its place. */
+  private missingCallees(snapshot: Snapshot): AppFinding[] {
+    if (this.egress.hasNetworkPolicy) return [];
+    const missing = [...this.egress.calls.values()]
+      .filter((call) => !call.isInSight)
+      .flatMap(({ key }) => missingCallee(snapshot, key) ?? []);
+    return missing.map((violation) => ({
+      ...findingAbout(calledService, 'it', violation),
+      scope: this,
+      origin: { construct: this.node.path },
+    }));
+  }
+}

@@ -1,0 +1,88 @@
+import type { Destination } from './destination';
+import { cidr as cidrFormat } from '../../common/cidr';
+import { port as portFormat } from '../../common/formats';
+import { dnsLabel, host as hostFormat, serviceName } from '../../common/names';
+import { Format, Problems } from '../../common/problems';
+
+/** The domains of AWS's APIs, and of their dual-stack endpoints. */
+const AWS_HOSTS = ['*.amazonaws.com', '*.api.aws'];
+/** The EKS Pod Identity agent, which listens on each node. */
+const POD_IDENTITY_AGENT = ['169.254.170.23/32', 'fd00:ec2::23/128'];
+
+/** Something that a workload calls. Pass it to `MeshedWorkload.allowTo`. */
+export class Peer {
+  /**
+   * A Service in the cluster.
+   *
+   * @param namespace the namespace of the Service
+   * @param name the name of the Service
+   * @param port a port of the Service, not of the container behind it. Without it, all its ports
+   */
+  public static service(namespace: string, name: string, port?: number): Peer {
+    const problems = new Problems('Peer.service');
+    problems.require('namespace', namespace, dnsLabel);
+    problems.require('name', name, serviceName);
+    problems.check('port', port, portFormat);
+    problems.throwIfAny();
+    return new Peer([{ type: 'service', namespace, name, port: port ?? undefined }]);
+  }
+
+  /**
+   * A host on the internet that is called over TLS. For one with a private address, or for a database, use `cidr`.
+   *
+   * A NetworkPolicy knows no names, so it opens the port to every public address, and the sidecar then refuses the hosts that are not
+   * listed. That catches accidents, but does not hold a hostile pod.
+   *
+   * @param host such as `api.stripe.com` or `*.stripe.com`
+   * @param port 443, if left out
+   */
+  public static host(host: string, port?: number): Peer {
+    const problems = new Problems('Peer.host');
+    problems.require('host', host, outsideHost);
+    problems.check('port', port, (value) => portFormat(value) ?? (value === 80 ? 'is not for TLS; use Peer.cidr' : undefined));
+    problems.throwIfAny();
+    return new Peer([{ type: 'hosts', hosts: [host], port: port ?? 443 }]);
+  }
+
+  /**
+   * One TCP port in a range of addresses outside the cluster, such as the subnets of a database or a cache.
+   *
+   * @param cidr such as `10.0.0.0/16`
+   * @param port such as 5432
+   */
+  public static cidr(cidr: string, port: number): Peer {
+    const problems = new Problems('Peer.cidr');
+    problems.require('cidr', cidr, cidrFormat);
+    problems.require('port', port, portFormat);
+    problems.throwIfAny();
+    return new Peer([{ type: 'ranges', cidrs: [cidr], port }]);
+  }
+
+  /**
+   * AWS's public APIs, and the Pod Identity agent that gives a pod its credentials.
+   *
+   * That includes every account's buckets. An interface endpoint has a private address, so it needs `Peer.cidr` with port 443 too.
+   */
+  public static aws(): Peer {
+    return new Peer([
+      { type: 'hosts', hosts: AWS_HOSTS, port: 443 },
+      { type: 'ranges', cidrs: POD_IDENTITY_AGENT, port: 80 },
+    ]);
+  }
+
+  /** @internal */
+  public readonly _destinations: readonly Destination[];
+
+  private constructor(destinations: readonly Destination[]) {
+    this._destinations = destinations;
+  }
+}
+
+const outsideHost: Format = (value) => {
+  if (typeof value !== 'string') return 'is not a string';
+  if (/^[\d.]+$/.test(value)) return `is an address; write Peer.cidr('${value}/32', port)`;
+  if (/\.svc(\.cluster\.local)?$|\.cluster\.local$/.test(value)) return 'is in the cluster; use Peer.service';
+  if (/\.(rds|cache|docdb)\.amazonaws\.com$/.test(value)) return 'is a database or a cache with a private address; use Peer.cidr';
+  if (/^[\w-]+$/.test(value)) return 'has no domain; for a Service, use Peer.service';
+  return hostFormat(value);
+};
