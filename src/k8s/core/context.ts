@@ -44,7 +44,8 @@ export interface AppContext {
   readonly renderedKinds: Set<string>;
   /** By API group, the rendered objects that have the API server call a controller: webhook configurations, and CRDs that convert. */
   readonly renderedWebhooks: Map<string, IConstruct[]>;
-  albController?: { readonly path: string; readonly release: OrderedRelease };
+  /** `account` is its ServiceAccount, as `namespace/name`. */
+  albController?: { readonly path: string; readonly release: OrderedRelease; readonly account: string };
   readonly waitingForAlbController: OrderedRelease[];
   /** By namespace. */
   readonly isolation: Map<string, Isolation>;

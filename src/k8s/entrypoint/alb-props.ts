@@ -31,6 +31,81 @@ export interface AccessLogOptions {
   readonly prefix?: string;
 }
 
+/** An OpenID Connect provider. Its `/.well-known/openid-configuration` lists the four addresses. */
+export interface OidcProvider {
+  /** The provider's `issuer`. */
+  readonly issuer: string;
+
+  /** Its `authorization_endpoint`. */
+  readonly authorizationEndpoint: string;
+
+  /** Its `token_endpoint`. */
+  readonly tokenEndpoint: string;
+
+  /** Its `userinfo_endpoint`. */
+  readonly userInfoEndpoint: string;
+
+  /** A Secret in the gateway's namespace, with the keys `clientID` and `clientSecret`. */
+  readonly secretName: string;
+
+  /**
+   * The service account of the load balancer controller, as `namespace/name`. It gets a Role to read that Secret.
+   *
+   * @default - that of the app's `AlbController`, else "kube-system/aws-load-balancer-controller"
+   */
+  readonly controllerAccount?: string;
+}
+
+/** An Amazon Cognito user pool. */
+export interface CognitoUserPool {
+  /** The ARN of the pool. */
+  readonly userPoolArn: string;
+
+  /** The id of an app client that has a secret and the authorization code grant. */
+  readonly clientId: string;
+
+  /** The prefix of the pool's domain, or its custom domain. */
+  readonly domain: string;
+}
+
+/** A login at the load balancer. The provider must allow the callback `https://<host>/oauth2/idpresponse` for each host. */
+export interface LoginOptions {
+  /**
+   * Who knows the users. Give this or `cognito`.
+   *
+   * @default - `cognito` is used
+   */
+  readonly oidc?: OidcProvider;
+
+  /**
+   * Who knows the users. Give this or `oidc`.
+   *
+   * @default - `oidc` is used
+   */
+  readonly cognito?: CognitoUserPool;
+
+  /**
+   * What to ask the provider for, beside `openid`.
+   *
+   * @default - only `openid`
+   */
+  readonly scopes?: string[];
+
+  /**
+   * How long a login lasts, up to seven days.
+   *
+   * @default - seven days
+   */
+  readonly sessionTimeout?: Duration;
+
+  /**
+   * Whether a client that is not logged in is sent to the provider. Otherwise it gets 401.
+   *
+   * @default true
+   */
+  readonly redirect?: boolean;
+}
+
 /** How an entrypoint uses its Application Load Balancer. */
 export interface AlbOptions {
   /**
@@ -84,6 +159,13 @@ export interface AlbOptions {
    * @default - none
    */
   readonly wafAclArn?: string;
+
+  /**
+   * A login that every request must have passed. It needs TLS.
+   *
+   * @default - none
+   */
+  readonly login?: LoginOptions;
 
   /**
    * Whether the load balancer has IPv6 addresses too. Its subnets need IPv6 ranges.

@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import { AlbOptions, AlbScheme, BackendProtocol } from './alb-props';
 import { attributes, checkAnnotations } from './annotations';
+import { checkLogin } from './login';
 import { cidr } from '../../common/cidr';
 import { arn, boolean, matching, oneOf, port, struct } from '../../common/formats';
 import { dnsSubdomain } from '../../common/names';
@@ -83,6 +84,7 @@ export function checkAlb(scope: Construct, problems: Problems, front: AlbFront):
   }
   checkRanges(problems, alb);
   checkTls(scope, problems, front);
+  checkLogin(scope, problems, alb, hasTls(alb));
   checkAnnotations(problems, alb, protocol);
 }
 
@@ -123,6 +125,7 @@ export interface LateSettings {
   readonly order: string;
   readonly certificates?: string;
   readonly loadBalancerAttributes?: string;
+  readonly login: Record<string, string | undefined>;
 }
 
 export function loadBalancerAttributes(alb: AlbOptions, logBucket: string | undefined): string | undefined {
@@ -159,6 +162,7 @@ export function albAnnotations(front: AlbFront, late: LateSettings): Record<stri
     'load-balancer-attributes': late.loadBalancerAttributes,
     // The default of five minutes would outlast the gateway's pods, and stall every rollout.
     'target-group-attributes': attributes(alb, 'target-group-attributes', { 'deregistration_delay.timeout_seconds': '30' }),
+    ...late.login,
     ...(protocol === BackendProtocol.GRPC && GRPC_TARGETS),
   };
   const own = Object.entries(settings).flatMap(([name, value]) => (value == null ? [] : [[ALB_PREFIX + name, value]]));

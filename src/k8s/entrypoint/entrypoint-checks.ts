@@ -63,7 +63,7 @@ function checkMtls(problems: Problems, { mesh, mtls, jwt, authorizationPolicy }:
 }
 
 /** Where the mesh's mode is DISABLE, proxies send plain text whatever the backend's own mode is. */
-function mtlsRemedy(mtls: MtlsMode | undefined, meshDefault: MtlsMode | undefined): string {
+export function mtlsRemedy(mtls: MtlsMode | undefined, meshDefault: MtlsMode | undefined): string {
   if (meshDefault !== MtlsMode.DISABLE) return 'set mtls to STRICT';
   const forMesh = "set the mesh's defaultMtls to PERMISSIVE or STRICT";
   return mtls === MtlsMode.DISABLE ? `remove mtls and ${forMesh}` : forMesh;

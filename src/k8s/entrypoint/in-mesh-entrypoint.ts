@@ -6,14 +6,16 @@ import { aCaller, callerOf, principal } from './authorization';
 import { DeclaredBackend } from './backend';
 import { BackendOptions } from './backend-props';
 import { Callers } from './callers';
+import { mtlsRemedy } from './entrypoint-checks';
 import { checkMesh } from './ingress';
 import { ServicePolicies } from './policies';
+import { oneOf } from '../../common/formats';
 import { dnsLabel, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
 import { CALLED_SERVICE } from '../../model/calls';
 import { EXTERNAL_SERVICES } from '../../model/sight';
 import { checkSpelling } from '../core/props';
-import { IMeshFoundation } from '../mesh-contract/mesh';
+import { IMeshFoundation, MtlsMode } from '../mesh-contract/mesh';
 
 /** Properties for `InMeshEntrypoint`. */
 export interface InMeshEntrypointProps extends BackendOptions {
@@ -33,12 +35,22 @@ export interface InMeshEntrypointProps extends BackendOptions {
    * @default - only those that are passed to `allowFrom`
    */
   readonly extraPrincipals?: string[];
+
+  /**
+   * The mutual TLS mode of the Service's pods. Setting it adds a PeerAuthentication that selects them alone.
+   *
+   * @default - the mesh's
+   */
+  readonly mtls?: MtlsMode;
 }
 
 /** Opens a Service to listed callers inside the mesh, and shuts out all others. No load balancer leads to it. */
 export class InMeshEntrypoint extends Construct {
   /** The policy that says who may call the Service. */
   public readonly authorizationPolicy: ApiObject;
+
+  /** The mutual TLS policy of its pods, if `mtls` is set. */
+  public readonly peerAuthentication?: ApiObject;
 
   private readonly callers: Callers;
 
@@ -49,16 +61,22 @@ export class InMeshEntrypoint extends Construct {
     const name = nameFromPropOrId(problems, 'name', props.name, id, dnsLabel);
     checkMesh(problems, props.mesh);
     problems.checkEach('extraPrincipals', props.extraPrincipals, principal);
+    problems.check('mtls', props.mtls, oneOf(MtlsMode));
+    if (props.mtls === MtlsMode.DISABLE || (props.mtls && props.mesh?.defaultMtls === MtlsMode.DISABLE)) {
+      const remedy = mtlsRemedy(props.mtls, props.mesh?.defaultMtls);
+      problems.add(`without mutual TLS callers have no principal, so the policy would refuse them all; ${remedy}`);
+    }
     const home = new DeclaredBackend(this, props, problems, BackendProtocol.HTTP, props.mesh);
     problems.throwIfAny();
 
     const metadata = { name, namespace: home.namespace };
     this.callers = new Callers({ scope: this, mesh: props.mesh, metadata, egress: () => [policies.toEgressRule()] }, props.extraPrincipals);
     const policies: ServicePolicies = new ServicePolicies(
-      { scope: this, name, home, authorize: true, callers: () => this.callers.principals() },
+      { scope: this, name, home, authorize: true, mtls: props.mtls, callers: () => this.callers.principals() },
       home,
     );
     this.authorizationPolicy = policies.authorizationPolicy!;
+    this.peerAuthentication = policies.peerAuthentication;
     annotateWithService(this.authorizationPolicy, home);
     this.node.addValidation({
       validate: () => [

@@ -4,6 +4,7 @@ import { Construct } from 'constructs';
 import { albAnnotations, AlbFront, checkAlb, groupOf, loadBalancerAttributes } from './alb';
 import { AlbOptions, AlbScheme, BackendProtocol } from './alb-props';
 import { autoModeClass } from './auto-mode';
+import { letControllerReadClient, loginSettings } from './login';
 import { Problems } from '../../common/problems';
 import { emitLazily, resolved } from '../core';
 import { aGateway, aMesh } from '../mesh-contract/formats';
@@ -61,7 +62,9 @@ export function emitIngress(scope: Construct, name: string, front: AlbFront, ser
     loadBalancerAttributes: alb.accessLogs
       ? lazily(() => loadBalancerAttributes(alb, resolved(scope, 'alb.accessLogs.bucketName', alb.accessLogs!.bucketName)))
       : loadBalancerAttributes(alb, undefined),
+    login: loginSettings(scope, alb),
   });
+  if (alb.login?.oidc) letControllerReadClient(scope, alb.login.oidc, { name: `${name}.login`, namespace: gateway.namespace });
 
   const ingressClassName = alb.autoMode ? autoModeClass(scope, groupOf(front), front.scheme) : (alb.ingressClassName ?? 'alb');
   const http = {

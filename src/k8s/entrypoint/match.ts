@@ -80,12 +80,13 @@ export class Match {
     return [...candidates].filter((path) => path !== '' && this.forwardedPath(path) === forwarded);
   }
 
-  public toIstio(): Pick<networking.VirtualServiceSpecHttp, 'match' | 'rewrite'> {
+  public toIstio({ withDisguises = false } = {}): Pick<networking.VirtualServiceSpecHttp, 'match' | 'rewrite'> {
     if (this.takesAllBelow('')) return {};
     const { methods } = this;
     const method = methods && (methods.length === 1 ? { exact: methods[0] } : { regex: methods.join('|') });
     const headers = this.headers.length > 0 ? Object.fromEntries(this.headers.map(([name, exact]) => [name, { exact }])) : undefined;
-    return { match: this.uris().map((uri) => ({ uri, method, headers })), rewrite: this.rewrite() };
+    const uris = [...this.uris(), ...(withDisguises ? this.disguises() : [])];
+    return { match: uris.map((uri) => ({ uri, method, headers })), rewrite: this.rewrite() };
   }
 
   private takesPath(path: string): boolean {
@@ -109,6 +110,16 @@ export class Match {
   private uris(): networking.VirtualServiceSpecHttpMatchUri[] {
     if (this.path !== undefined) return [{ exact: this.path }];
     return [...(this.prefix ? [{ exact: this.prefix }] : []), { prefix: `${this.prefix}/` }];
+  }
+
+  /** Servers differ in whether they merge slashes, decode them, drop what follows a semicolon or mind the case. The gateway does none. */
+  private disguises(): networking.VirtualServiceSpecHttpMatchUri[] {
+    const segments = this.basePath.split('/').filter((segment) => segment !== '');
+    if (segments.length === 0) return [];
+    const slashes = '((;[^/]*)?(/|%2F|%5C)(\\.;[^/]*/)?)+';
+    const climb = '(.*(/|%2F|%5C)\\.\\.)?';
+    const end = this.path === undefined ? '((/|;|%2F|%5C).*)?' : '(;[^/]*|/)*';
+    return [{ regex: `(?i)${climb}${segments.map((segment) => slashes + escapeRegex(segment)).join('')}${end}` }];
   }
 
   /** A plain rewrite replaces whichever of the two matched, and so would lose or double a slash. */

@@ -70,6 +70,43 @@ export interface ForwardingOptions extends BackendOptions {
   readonly retries?: RetryOptions;
 }
 
+/** An answer that the gateway gives itself. */
+export interface FixedResponseOptions {
+  /** From 200 to 599. */
+  readonly status: number;
+
+  /**
+   * Plain text, of at most 4,096 bytes.
+   *
+   * @default - none
+   */
+  readonly body?: string;
+}
+
+/** Where the gateway tells a client to go instead. The query stays. */
+export interface RedirectOptions {
+  /**
+   * What replaces the whole path.
+   *
+   * @default - the path stays
+   */
+  readonly path?: string;
+
+  /**
+   * What replaces the host.
+   *
+   * @default - the host stays
+   */
+  readonly host?: string;
+
+  /**
+   * 301, 302, 303, 307 or 308. Browsers remember 301 and 308 for good.
+   *
+   * @default 302
+   */
+  readonly status?: number;
+}
+
 /** Requests that meet all the given conditions, and where they go. Without a backend they go to the entrypoint's. */
 export interface RouteOptions extends ForwardingOptions {
   /**
@@ -106,6 +143,21 @@ export interface RouteOptions extends ForwardingOptions {
    * @default - the path stays as it is
    */
   readonly rewritePath?: string;
+
+  /**
+   * An answer in place of a backend's. With a status of 400 or more, the route also takes the spellings of its path that some servers
+   * read as the same, such as `//Actuator;x`.
+   *
+   * @default - the request goes to a backend
+   */
+  readonly fixedResponse?: FixedResponseOptions;
+
+  /**
+   * A redirect in place of a backend's answer.
+   *
+   * @default - the request goes to a backend
+   */
+  readonly redirect?: RedirectOptions;
 }
 
 /** Which other sites' pages may call an entrypoint. The gateway answers preflight requests itself. */

@@ -1,6 +1,7 @@
 import * as networking from '#imports/networking.istio.io';
 import { Duration } from 'cdk8s';
 import { BackendProtocol } from './alb-props';
+import { Answer, answerOf, isRefusal } from './answers';
 import { DeclaredBackend } from './backend';
 import { BackendOptions } from './backend-props';
 import { protoDuration, within } from './formats';
@@ -17,8 +18,9 @@ interface Share {
 
 export interface DeclaredRoute {
   readonly match: Match;
-  /** The main backend, then the canaries. */
+  /** The main backend, then the canaries. None if the gateway answers. */
   readonly shares: readonly Share[];
+  readonly answer?: Answer;
   readonly timeout?: Duration;
   readonly retries?: RetryOptions;
 }
@@ -57,17 +59,8 @@ export class RouteTable {
   }
 
   public toIstio(corsPolicy?: networking.VirtualServiceSpecHttpCorsPolicy): networking.VirtualServiceSpecHttp[] {
-    return this.all.map(({ match, shares, timeout, retries }) => ({
-      ...match.toIstio(),
-      route: shares.map(({ backend, weight }) => ({
-        destination: { host: backend.host, port: { number: backend.resolve().port } },
-        weight: shares.length > 1 ? weight : undefined,
-      })),
-      timeout: protoDuration(timeout),
-      retries: retries ? retryPolicy(retries) : undefined,
-      // On every route, since a preflight has neither the method nor the headers of the request that it asks about.
-      corsPolicy,
-    }));
+    // CORS is on every route, since a preflight has neither the method nor the headers of the request that it asks about.
+    return this.all.map((route) => ({ ...istioRoute(route), corsPolicy }));
   }
 
   private read(options: RouteOptions, problems: Problems): DeclaredRoute | undefined {
@@ -75,6 +68,9 @@ export class RouteTable {
     const match = problems.list().length === 0 ? new Match(options) : undefined;
     if (match) this.checkReachable(match, problems);
     if (this.protocol === BackendProtocol.GRPC) problems.ignored({ methods: options.methods }, 'every gRPC call is a POST');
+    const answer = answerOf(options, match, problems);
+    if (answer) return match && { match, shares: [], answer };
+
     const patience = { timeout: options.timeout ?? this.fallback.timeout, retries: options.retries ?? this.fallback.retries };
     if (options.timeout != null || options.retries != null) checkPatience(problems, patience);
     const shares = this.sharesOf(options, problems);
@@ -115,4 +111,17 @@ export class RouteTable {
     if (taken > 100) problems.add(`the weights of the canaries add up to ${taken}; they are percentages, so keep the sum at 100 or less`);
     return [{ backend: main, weight: 100 - taken }, ...shares];
   }
+}
+
+function istioRoute({ match, shares, answer, timeout, retries }: DeclaredRoute): networking.VirtualServiceSpecHttp {
+  if (answer) return { ...match.toIstio({ withDisguises: isRefusal(answer) }), ...answer };
+  return {
+    ...match.toIstio(),
+    route: shares.map(({ backend, weight }) => ({
+      destination: { host: backend.host, port: { number: backend.resolve().port } },
+      weight: shares.length > 1 ? weight : undefined,
+    })),
+    timeout: protoDuration(timeout),
+    retries: retries ? retryPolicy(retries) : undefined,
+  };
 }

@@ -108,7 +108,7 @@ export class AlbController extends Construct {
       values,
       ignoreDrift: GENERATED_CERTIFICATE,
     });
-    context.albController = { path: this.node.path, release: this.release };
+    context.albController = { path: this.node.path, release: this.release, account: `${this.namespace}/${this.serviceAccountName}` };
     for (const release of context.waitingForAlbController) release.addDependsOn(this.release);
   }
 

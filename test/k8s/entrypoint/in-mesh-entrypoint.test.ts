@@ -153,3 +153,21 @@ test('bad props and callers are refused', () => {
     ),
   ).toMatch(/list its principal in extraPrincipals$/);
 });
+
+describe('mtls', () => {
+  const withMtls = (mtls: k8s.MtlsMode) => {
+    const { app, chart, mesh } = meshedApp({ defaultMtls: k8s.MtlsMode.PERMISSIVE });
+    const backend = { serviceRef: { namespace: 'production', name: 'billing', port: 80 }, workloadSelector: { app: 'billing' } };
+    new k8s.InMeshEntrypoint(chart, 'billing', { mesh, mtls, ...backend, extraPrincipals: ['cluster.local/ns/jobs/sa/report'] });
+    return synth(app);
+  };
+
+  test('gives the pods a mode of their own', () => {
+    const { spec } = withMtls(k8s.MtlsMode.STRICT).get('PeerAuthentication', 'billing');
+    expect(spec).toEqual({ selector: { matchLabels: { app: 'billing' } }, mtls: { mode: 'STRICT' } });
+  });
+
+  test('cannot be turned off, since the policy lists principals', () => {
+    expect(() => withMtls(k8s.MtlsMode.DISABLE)).toThrow('callers have no principal');
+  });
+});
