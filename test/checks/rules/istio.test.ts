@@ -1,8 +1,6 @@
 import { judge, object } from './judge';
-import { runRules } from '../../../src/checks/rule';
 import { ISTIO_RULES } from '../../../src/checks/rules/istio';
 import { ClusterFacts } from '../../../src/manifest/snapshot';
-import { snapshotOf } from '../../snapshot';
 
 const networking = (kind: string, name: string, spec: object, metadata?: object) =>
   object('networking.istio.io/v1', kind, name, { spec, metadata });
@@ -133,6 +131,15 @@ describe('the annotations of a pod', () => {
     expect(inMesh(deployment('web', { annotations }, { annotations }))).toEqual(NOTHING);
   });
 
+  test("a namespace's label has one value that turns injection on", () => {
+    const misplaced = object('v1', 'Namespace', 'shop', { metadata: { annotations: { 'istio-injection': 'enabled' } } });
+    expect(check([misplaced])).toEqual(finding('sidecar-setting-ignored', 'as an annotation'));
+    expect(check([namespace({ 'istio-injection': 'true' })])).toEqual(
+      finding('sidecar-setting-ignored', 'label it istio-injection=enabled'),
+    );
+    expect(check([namespace({ 'istio-injection': 'false' })])).toEqual(NOTHING);
+  });
+
   test('only a label asks for a sidecar', () => {
     const wish = { 'sidecar.istio.io/inject': 'true' };
     expect(check([namespace({}), deployment('web', { annotations: wish })])).toEqual(finding('sidecar-setting-ignored', 'make it a label'));
@@ -162,28 +169,22 @@ describe('proxy-not-injected', () => {
 
 describe('injector-missing', () => {
   const canary = istiod('1.30.3', { revision: '1-30' });
-  const inRepository = (...manifests: object[]) => {
-    const findings = runRules(
-      ISTIO_RULES,
-      snapshotOf(manifests, {}, () => 'apps'),
-    );
-    return { ids: findings.map(({ id }) => id), text: findings.map(({ message }) => message).join('\n') };
-  };
+  const withRoot = (...manifests: object[]) => check([object('v1', 'Namespace', 'istio-system'), ...manifests]);
 
   test('a namespace asks for a revision that is gone', () => {
-    expect(inRepository(canary, namespace())).toEqual(finding('injector-missing', 'label it istio.io/rev=1-30 and remove istio-injection'));
-    expect(inRepository(canary, namespace({ 'istio.io/rev': '1-29' }))).toEqual(finding('injector-missing', 'has only 1-30'));
-    expect(inRepository(canary, namespace({ 'istio.io/rev': '1-30' }))).toEqual(NOTHING);
+    expect(withRoot(canary, namespace())).toEqual(finding('injector-missing', 'label it istio.io/rev=1-30 and remove istio-injection'));
+    expect(withRoot(canary, namespace({ 'istio.io/rev': '1-29' }))).toEqual(finding('injector-missing', 'has only 1-30'));
+    expect(withRoot(canary, namespace({ 'istio.io/rev': '1-30' }))).toEqual(NOTHING);
   });
 
   test("a pod's own choice counts only where its namespace makes none", () => {
     const pinned = deployment('web', { labels: { 'istio.io/rev': '1-29' } });
-    expect(inRepository(canary, namespace({}), pinned)).toEqual(finding('injector-missing', 'Deployment shop/web asks'));
-    expect(inRepository(canary, namespace({ 'istio.io/rev': '1-30' }), pinned)).toEqual(NOTHING);
+    expect(withRoot(canary, namespace({}), pinned)).toEqual(finding('injector-missing', 'Deployment shop/web asks'));
+    expect(withRoot(canary, namespace({ 'istio.io/rev': '1-30' }), pinned)).toEqual(NOTHING);
   });
 
-  test('a tag serves, and loose files may leave out a control plane', () => {
-    expect(inRepository(istiod('1.30.3', { revision: '1-30', revisionTags: ['default'] }), namespace())).toEqual(NOTHING);
+  test('a tag serves, and another control plane may be in a namespace that is out of sight', () => {
+    expect(withRoot(istiod('1.30.3', { revision: '1-30', revisionTags: ['default'] }), namespace())).toEqual(NOTHING);
     expect(inMesh(canary).ids).toEqual(['injector-missing?']);
   });
 });

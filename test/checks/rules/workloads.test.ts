@@ -178,7 +178,7 @@ describe('Fargate', () => {
     [undefined, []],
   ])('an app whose fargate is %s', (fargate, expected) => {
     const { app, chart } = testApp({ fargate });
-    addObject(chart, 'apps/v1', 'DaemonSet', 'agent', { spec: workloadSpec('agent') });
+    addObject(chart, 'apps/v1', 'DaemonSet', 'agent', { spec: workloadSpec('agent', { tolerations: [{ operator: 'Exists' }] }) });
     expect(findingIds(app)).toEqual(expected);
   });
 

@@ -6,8 +6,8 @@ import { nearMatch } from '../../../common/near-match';
 import { hasPlaceholder } from '../../../manifest/placeholders';
 import { parseQuantity } from '../../../manifest/quantity';
 import { Snapshot } from '../../../manifest/snapshot';
-import { dataPlaneOf, hasProxy, TEMPLATES } from '../../../model/mesh/data-plane';
-import { INJECT, injectionOf } from '../../../model/mesh/injection';
+import { DATAPLANE_MODE, dataPlaneOf, hasProxy, injectsSidecars, TEMPLATES } from '../../../model/mesh/data-plane';
+import { INJECT, INJECTION, injectionOf } from '../../../model/mesh/injection';
 import { NATIVE_SIDECAR } from '../../../model/mesh/native-sidecar';
 import { PROXY_CONFIG_ANNOTATION } from '../../../model/mesh/settings';
 import { Workload } from '../../../model/workloads';
@@ -133,10 +133,24 @@ function* unheardChoice(snapshot: Snapshot, workload: Workload): Iterable<Violat
   };
 }
 
+/** Only `istio-injection=enabled` turns injection on, and only as a label of the Namespace. */
+function* unheardNamespaces(snapshot: Snapshot): Iterable<Violation> {
+  const remedy = `label it ${INJECTION}=enabled`;
+  for (const resource of snapshot.ofKind('Namespace')) {
+    const { labels, annotations } = resource;
+    if (injectsSidecars(labels) || DATAPLANE_MODE in labels || resource.mayBeChanged) continue;
+    if (/^(enabled?|true|yes|on)$/i.test(labels[INJECTION] ?? '')) {
+      yield { resource, problem: `has the label ${INJECTION}=${labels[INJECTION]}`, remedy };
+    } else if (annotations[INJECTION] === 'enabled' && !(INJECTION in labels)) {
+      yield { resource, problem: `has ${INJECTION} as an annotation`, remedy };
+    }
+  }
+}
+
 export const sidecarSettingIgnored: Rule = {
   id: 'sidecar-setting-ignored',
   severity: 'warning',
-  summary: 'The annotations that set up a proxy are spelt rightly, and are on the pod template.',
+  summary: 'The labels and annotations that ask for a proxy or set it up are spelt correctly, and are where Istio reads them.',
   consequence: 'Istio would ignore it',
   *check(snapshot) {
     for (const workload of authoredAndImplied(snapshot)) {
@@ -144,5 +158,6 @@ export const sidecarSettingIgnored: Rule = {
       yield* misplacedAnnotations(snapshot, workload);
       yield* unheardChoice(snapshot, workload);
     }
+    yield* unheardNamespaces(snapshot);
   },
 };

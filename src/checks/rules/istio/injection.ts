@@ -76,7 +76,9 @@ const servedRevisions = derived((snapshot): readonly string[] => {
 
 const unseenInjector = derived((snapshot): Doubt | undefined => {
   const hidden = declaredReleases(snapshot).find(({ chart, hasHiddenInputs }) => chart === 'istiod' && hasHiddenInputs);
-  return hidden ? { because: `the values of the release ${hidden.name} are not all in sight` } : clusterBlindSpot(snapshot);
+  if (hidden) return { because: `the values of the release ${hidden.name} are not all in sight` };
+  // Every revision is installed in the root namespace.
+  return snapshot.namespace(meshSettings(snapshot).rootNamespace) ? mayBePatched(snapshot) : clusterBlindSpot(snapshot);
 });
 
 function unserved(snapshot: Snapshot, resource: Resource, revision: string): Violation[] {

@@ -24,9 +24,11 @@ export function refuse(found: string, remedy: string, ...path: FieldPath): reado
   return [{ path, found, remedy }];
 }
 
-function joined(earlier: readonly Refusal[], later: readonly Refusal[], ...steps: FieldPath): readonly Refusal[] {
+/** @param step the field or index below which the later refusals lie */
+function joined(earlier: readonly Refusal[], later: readonly Refusal[], step?: string | number): readonly Refusal[] {
   if (later.length === 0) return earlier;
-  return [...earlier, ...later.map((refusal) => ({ ...refusal, path: [...steps, ...refusal.path] }))];
+  if (step === undefined) return [...earlier, ...later];
+  return [...earlier, ...later.map((refusal) => ({ ...refusal, path: [step, ...refusal.path] }))];
 }
 
 /** Istio cannot tell an empty text or list from one that is left out. */
@@ -36,7 +38,12 @@ export function isSet(value: unknown): boolean {
 }
 
 export function all<T>(...constraints: NoInfer<Constraint<T>>[]): Constraint<T> {
-  return (value) => constraints.reduce((refusals, constraint) => joined(refusals, constraint(value)), ACCEPTED);
+  if (constraints.length === 1) return constraints[0];
+  return (value) => {
+    let refusals = ACCEPTED;
+    for (const constraint of constraints) refusals = joined(refusals, constraint(value));
+    return refusals;
+  };
 }
 
 /** Constraints on the fields that are set, and then on the map as a whole. */
@@ -97,7 +104,10 @@ export function needs<T>(...names: NoInfer<keyof T & string>[]): Constraint<T> {
 
 /** For required fields. The schema reports those that are left out. */
 export function notBlank<T>(...names: NoInfer<keyof T & string>[]): Constraint<T> {
-  return (map) => names.filter((name) => map[name] === '').flatMap((name) => refuse(`an empty ${name}`, 'fill it in'));
+  return (map) => {
+    const blank = names.find((name) => map[name] === '');
+    return blank ? refuse(`an empty ${blank}`, 'fill it in') : ACCEPTED;
+  };
 }
 
 /** At most one of these fields is set. */
@@ -115,6 +125,7 @@ export function forbids<T>(circumstance: string, ...names: NoInfer<keyof T & str
 
 export function unique<T>(what: string, keyOf: (item: T) => unknown): Constraint<readonly T[]> {
   return (list) => {
+    if (list.length < 2) return ACCEPTED;
     const seen = new Set<unknown>();
     for (const key of list.map(keyOf)) {
       if (key !== undefined && seen.has(key)) return refuse(`the ${what} ${show(key)} twice`, 'change or remove one of them');

@@ -120,10 +120,13 @@ const conditionKey = when(
   oneOf([...VALUES_BY_KEY.keys(), 'request.headers[NAME]', 'request.auth.claims[NAME]']),
 );
 
-const condition: Constraint<Condition> = (given) => {
-  const values = VALUES_BY_KEY.get(given.key ?? '') ?? texts;
-  return fields<Condition>({ key: conditionKey, values, notValues: values }, needs('values', 'notValues'))(given);
-};
+function conditionOn(values: Constraint<readonly string[]>): Constraint<Condition> {
+  return fields({ key: conditionKey, values, notValues: values }, needs('values', 'notValues'));
+}
+
+const CONDITIONS = new Map(Array.from(VALUES_BY_KEY, ([key, values]) => [key, conditionOn(values)]));
+const otherCondition = conditionOn(texts);
+const condition: Constraint<Condition> = (given) => (CONDITIONS.get(given.key ?? '') ?? otherCondition)(given);
 
 const rule = fields<PolicyRule>({
   from: each(fields({ source }, needs('source'))),

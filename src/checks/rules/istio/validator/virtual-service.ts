@@ -1,5 +1,4 @@
 // Regular expressions that do not compile have a rule of their own, `invalid-regex`.
-import { STATUS_CODES } from 'http';
 import {
   ACCEPTED,
   all,
@@ -40,6 +39,7 @@ type Destination = Field<HttpRoute, 'mirror'>;
 
 const MAX_REGEX_LENGTH = 1024;
 const HEADER_NAME = /^[-!#$%&'*+,.^`|~\w]+$/;
+const REGISTERED_STATUS = /^(10[0-3]|20[0-8]|226|30[0-578]|40\d|41[0-8]|42[1-689]|431|451|50[0-8]|51[01])$/;
 const PSEUDO_HEADER = /^:(method|scheme|authority|path|status)$/;
 /** The names by which one mesh's gateway asks another's for a Service. */
 const GENERATED_SERVER_NAME = /^outbound_/;
@@ -60,12 +60,12 @@ function isGatewayName(reference: string): boolean {
   return parts.length === 2 ? parts.every(is.isLabel) : is.isDomain(reference);
 }
 
-const gatewayName = format(isGatewayName, 'name or namespace/name');
+const eachGatewayName = each(format(isGatewayName, 'name or namespace/name'));
 
 /** Istio reads no further than the first name that has no namespace. */
 const gatewayNames: Constraint<readonly string[]> = (names) => {
   const last = names.findIndex((name) => !name.includes('/'));
-  return each(gatewayName)(last < 0 ? names : names.slice(0, last + 1));
+  return eachGatewayName(last < 0 ? names : names.slice(0, last + 1));
 };
 
 const destination = fields<Destination>(
@@ -142,7 +142,7 @@ function setsAuthorityOnce({ rewrite, headers: changes }: HttpRoute): boolean {
   return !rewrite?.authority || !names.some(isAuthority);
 }
 
-const retryCondition = when((condition: string) => !STATUS_CODES[Number(condition)], oneOf(RETRY_CONDITIONS));
+const retryCondition = when((condition: string) => !REGISTERED_STATUS.test(condition), oneOf(RETRY_CONDITIONS));
 
 const retries = fields<Retries>(
   {
