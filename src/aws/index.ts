@@ -8,3 +8,5 @@ export * from './github/credential';
 export * from './github/credential-props';
 export * from './ack/controller-policy';
 export * from './ack/controller-policy-props';
+export * from './identity/pod-role';
+export * from './identity/pod-role-props';

@@ -45,6 +45,7 @@ export const STRUCTS: Record<string, string> = {
   'aws.EksSubnetTaggerProps': 'clusterName publicSubnetIds privateSubnetIds ownership removeRoleTagsOnDelete',
   'aws.GitHubAppCredentialProps': 'repos permissions encryptionKey kmsKeyAlias apiUrl broker',
   'aws.KubernetesSecretFromAwsSecretsManagerProps': 'clusterName namespace secretName secret keyMapping templates type labels annotations rollout:aws.RolloutTargets resyncInterval adoptExisting clusterAccess roleName vpc vpcSubnets:aws-cdk-lib.aws_ec2.SubnetSelection securityGroups secretsManagerArn valueKey',
+  'aws.PodRoleProps': 'clusterName namespace serviceAccountName oidcIssuerUrl roleName',
   'aws.RdsCredentialSecretProps': 'clusterName namespace secretName secret keyMapping templates type labels annotations rollout:aws.RolloutTargets resyncInterval adoptExisting clusterAccess roleName vpc vpcSubnets:aws-cdk-lib.aws_ec2.SubnetSelection securityGroups rdsManagedMasterCredentialArn database connectionUrlKey',
   'aws.RolloutTargets': 'deployments statefulSets daemonSets',
   'aws.SecretSyncOptions': 'clusterName namespace secretName secret keyMapping templates type labels annotations rollout:aws.RolloutTargets resyncInterval adoptExisting clusterAccess roleName vpc vpcSubnets:aws-cdk-lib.aws_ec2.SubnetSelection securityGroups',

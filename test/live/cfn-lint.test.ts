@@ -1,9 +1,10 @@
 import { spawnSync } from 'child_process';
-import { App, CfnResource, Stack, Validations } from 'aws-cdk-lib';
+import { App, CfnParameter, CfnResource, Stack, Validations } from 'aws-cdk-lib';
 import { BuilderStack } from '../../examples/builder/builder';
 import { BuildsStack } from '../../examples/builds/builds';
 import { PRODUCTION } from '../../examples/environment';
 import { addStacks, newApp } from '../../examples/stacks/app';
+import { PodRole } from '../../src/aws';
 import { addEveryOption } from '../appliance/every-option';
 import { describeLive, useScratch } from '../lab';
 import { BARE_ENV, programPath } from '../lab/programs';
@@ -14,7 +15,16 @@ const APPS: Record<string, (app: App) => void> = {
   'the builds example': (app) => new BuildsStack(app, 'Builds', PRODUCTION),
   'the builder example': (app) => new BuilderStack(app, 'Builder', PRODUCTION),
   'an app with every option of the appliances': addEveryOption,
+  'an app with each kind of PodRole': addPodRoles,
 };
+
+function addPodRoles(app: App): void {
+  const stack = new Stack(app, 'Roles');
+  const account = { clusterName: 'production', namespace: 'shop', serviceAccountName: 'checkout' };
+  new PodRole(stack, 'PodIdentity', account);
+  new PodRole(stack, 'Irsa', { ...account, oidcIssuerUrl: 'https://oidc.eks.eu-west-1.amazonaws.com/id/0A1B' });
+  new PodRole(stack, 'IrsaByToken', { ...account, oidcIssuerUrl: new CfnParameter(stack, 'Issuer').valueAsString });
+}
 
 /** W3005 is a DependsOn that a reference already implies, which the CDK writes for every function and its role. */
 const IGNORED = ['W3005'];
