@@ -1,4 +1,5 @@
 // Which containers of a pod will have a request for CPU or memory, once the API server and the injector have had their say.
+import { amountOf } from './compute';
 import { derived } from './derived';
 import { dataPlaneOf, PROXY_CONTAINER } from './mesh/data-plane';
 import { blindSpot } from './sight';
@@ -27,23 +28,6 @@ export function lastingContainers({ pod }: Workload): Container[] {
   return [...(pod.containers ?? []), ...(pod.initContainers ?? []).filter(({ restartPolicy }) => restartPolicy === 'Always')];
 }
 
-/** A limit stands in for a request that is left out. */
-function asksFor({ resources }: Pick<Container, 'resources'>, resource: string): boolean {
-  return resources?.requests?.[resource] !== undefined || resources?.limits?.[resource] !== undefined;
-}
-
-/** Each as `namespace/resource`. The API server fills in a range's default request from its other values. */
-const defaultedRequests = derived((snapshot): ReadonlySet<string> => {
-  const defaulted = new Set<string>();
-  for (const { namespace, spec } of snapshot.ofKind('LimitRange')) {
-    for (const limit of (spec.limits ?? []).filter(({ type }) => type === 'Container')) {
-      const resources = Object.keys({ ...limit.defaultRequest, ...limit.default, ...limit.max, ...limit.min });
-      for (const resource of resources) defaulted.add(`${namespace}/${resource}`);
-    }
-  }
-  return defaulted;
-});
-
 /** Any one of the four annotations replaces all of the sidecar's default requests and limits. */
 function sidecarAsksFor({ annotations }: Workload, resource: string): boolean {
   const isSet = (request: string) => request in annotations || `${request}Limit` in annotations;
@@ -52,19 +36,21 @@ function sidecarAsksFor({ annotations }: Workload, resource: string): boolean {
 
 /** The names of the lasting containers, Istio's sidecar among them, that will have no request for `cpu` or `memory`. */
 export function containersWithoutRequest(snapshot: Snapshot, workload: Workload, resource: string): string[] {
-  if (defaultedRequests(snapshot).has(`${workload.namespace}/${resource}`)) return [];
-  const lacking = lastingContainers(workload).filter((container) => !asksFor(container, resource));
+  const willHave = (container: Container) => amountOf(snapshot, workload.namespace, container, 'requests', resource) !== undefined;
+  // What has no request of its own gets that of a LimitRange, an injected sidecar included.
+  if (willHave({})) return [];
+  const lacking = lastingContainers(workload).filter((container) => !willHave(container));
   // The injector fills in a container of that name.
   const names = lacking.map(({ name = '' }) => name).filter((name) => name !== PROXY_CONTAINER);
 
-  const hasOwnProxyRequest = lastingContainers(workload).some((one) => one.name === PROXY_CONTAINER && asksFor(one, resource));
+  const hasOwnProxyRequest = lastingContainers(workload).some((one) => one.name === PROXY_CONTAINER && willHave(one));
   const isInjected = dataPlaneOf(snapshot, workload).mode === 'sidecar' && !hasOwnProxyRequest;
   if (isInjected && !sidecarAsksFor(workload, resource)) names.push(PROXY_CONTAINER);
   return names;
 }
 
 export function hasPodLevelRequest({ pod }: Workload, resource: string): boolean {
-  return asksFor(pod, resource);
+  return (pod.resources?.requests?.[resource] ?? pod.resources?.limits?.[resource]) !== undefined;
 }
 
 /** Why the pods of a namespace may get requests that the manifests do not show. */

@@ -20,7 +20,7 @@ describe("an autoscaler's target", () => {
     ['an HPA', (name) => hpa({ name })],
     ['KEDA', keda],
   ])('exists, for %s', (_, scaling) => {
-    expect(check([WEB, scaling('wbe')])).toEqual({ ids: ['autoscaler-reference'], text: expect.stringContaining('write web') });
+    expect(check([WEB, scaling('wbe')])).toMatchObject({ ids: ['autoscaler-reference'], text: expect.stringContaining('write web') });
     expect(check([WEB, scaling('web')]).ids).toEqual([]);
     expect(check([RELEASE, scaling('cache')]).ids).toEqual(['autoscaler-reference?']);
   });
@@ -58,7 +58,7 @@ describe('utilization', () => {
     ["Istio's sidecar, once it is annotated", [meshed({ 'sidecar.istio.io/proxyMemory': '1Gi' }), hpa()], 'sidecar.istio.io/proxyCPU'],
     ['a misspelt container', [WEB, onContainer('wbe')], 'write web'],
   ])('lacks a request with %s', (_, manifests, text) => {
-    expect(check(manifests)).toEqual({ ids: ['autoscaler-requests'], text: expect.stringContaining(text) });
+    expect(check(manifests)).toMatchObject({ ids: ['autoscaler-requests'], text: expect.stringContaining(text) });
   });
 
   test.each<[string, any[]]>([

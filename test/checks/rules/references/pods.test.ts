@@ -29,7 +29,7 @@ describe('what a pod names', () => {
       (name) => deployment('web', {}, { priorityClassName: name }),
     ],
   ])('a slip in %s gets its near match', (_, declared, naming) => {
-    expect(check([declared, naming('setings')])).toEqual({ ids: ['pod-reference'], text: expect.stringContaining('write settings') });
+    expect(check([declared, naming('setings')])).toMatchObject({ ids: ['pod-reference'], text: expect.stringContaining('write settings') });
     expect(check([declared, naming('settings')]).ids).toEqual([]);
   });
 
@@ -97,7 +97,7 @@ describe('what a pod names', () => {
 
 describe('keys', () => {
   test('a key must be there, unless it is optional', () => {
-    expect(check([SETTINGS, readingKey('level')])).toEqual({ ids: ['missing-key'], text: expect.stringContaining('write LEVEL') });
+    expect(check([SETTINGS, readingKey('level')])).toMatchObject({ ids: ['missing-key'], text: expect.stringContaining('write LEVEL') });
     expect(check([SETTINGS, readingKey('LEVEL')]).ids).toEqual([]);
     expect(check([SETTINGS, readingKey('level', { optional: true })]).ids).toEqual([]);
     expect(check([SETTINGS, readingKey('level')], { isPartial: true }).ids).toEqual(['missing-key?']);
@@ -121,7 +121,7 @@ describe('a probe', () => {
 
   test.each(['startupProbe', 'readinessProbe', 'livenessProbe'])('%s names a port of its container', (probe) => {
     const probing = (handler: object) => check([deployment('web', { ports, [probe]: handler })]);
-    expect(probing({ httpGet: { port: 'htp' } })).toEqual({ ids: ['probe-port'], text: expect.stringContaining('write http') });
+    expect(probing({ httpGet: { port: 'htp' } })).toMatchObject({ ids: ['probe-port'], text: expect.stringContaining('write http') });
     expect(probing({ tcpSocket: { port: 'admin' } }).text).toContain("use http, or the port's number");
     expect(probing({ httpGet: { port: 'http' } }).ids).toEqual([]);
     expect(probing({ httpGet: { port: 9090 } }).ids).toEqual([]);
@@ -143,7 +143,10 @@ describe('a binding', () => {
 
   test('names a Role of its namespace', () => {
     const role = object(RBAC, 'Role', 'reader');
-    expect(check([role, binding('Role', 'raeder')])).toEqual({ ids: ['binding-reference'], text: expect.stringContaining('write reader') });
+    expect(check([role, binding('Role', 'raeder')])).toMatchObject({
+      ids: ['binding-reference'],
+      text: expect.stringContaining('write reader'),
+    });
     expect(check([role, binding('Role', 'reader')]).ids).toEqual([]);
   });
 

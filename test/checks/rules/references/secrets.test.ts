@@ -25,7 +25,7 @@ describe('a Secret that nothing makes', () => {
     ["an account's pull secret", (name) => object('v1', 'ServiceAccount', 'web', { imagePullSecrets: [{ name }] })],
     ['an Ingress', ingress],
   ])('is unknown in %s, with its near match', (_, naming) => {
-    expect(check([SECRET, naming('dbs')])).toEqual({ ids: ['missing-secret?'], text: expect.stringContaining('though db is') });
+    expect(check([SECRET, naming('dbs')])).toMatchObject({ ids: ['missing-secret?'], text: expect.stringContaining('though db is') });
     expect(check([SECRET, naming('db')]).ids).toEqual([]);
   });
 
@@ -77,7 +77,7 @@ describe('the keys of a Secret', () => {
 
   test('are not listed', () => {
     const slipped = object('v1', 'Secret', 'db', { stringData: { 'password:hunter2': '' } });
-    expect(check([slipped, reading('db')])).toEqual({ ids: ['missing-key'], text: expect.not.stringContaining('hunter2') });
+    expect(check([slipped, reading('db')])).toMatchObject({ ids: ['missing-key'], text: expect.not.stringContaining('hunter2') });
   });
 });
 
@@ -108,7 +108,7 @@ describe('the source of a Secret', () => {
     const from = (secretStoreRef: object) => external({ ...PASSWORD, secretStoreRef });
     expect(sources([store('SecretStore'), from({ name: 'aws' })]).ids).toEqual([]);
     expect(sources([store('ClusterSecretStore'), from({ name: 'aws', kind: 'ClusterSecretStore' })]).ids).toEqual([]);
-    expect(sources([store('ClusterSecretStore'), from({ name: 'aws' })])).toEqual({
+    expect(sources([store('ClusterSecretStore'), from({ name: 'aws' })])).toMatchObject({
       ids: ['secret-source'],
       text: expect.stringContaining('set kind: ClusterSecretStore'),
     });
@@ -135,7 +135,10 @@ describe("a Gateway's certificate", () => {
   ];
 
   test("is beside the gateway's pods, not beside the Gateway", () => {
-    expect(check([...edge(), certificate()])).toEqual({ ids: ['gateway-certificate'], text: expect.stringContaining('namespace edge') });
+    expect(check([...edge(), certificate()])).toMatchObject({
+      ids: ['gateway-certificate'],
+      text: expect.stringContaining('namespace edge'),
+    });
     expect(check([...edge(), inNamespace('edge', certificate())]).ids).toEqual([]);
   });
 

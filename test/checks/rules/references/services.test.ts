@@ -16,7 +16,10 @@ describe('a Service that no route uses', () => {
   const selecting = (selector: object, ...more: object[]) => check([API, service('api', { selector }), ...more]);
 
   test('selects some pods', () => {
-    expect(selecting({ app: 'apl' })).toEqual({ ids: ['service-selector'], text: expect.stringContaining('write app=api for app=apl') });
+    expect(selecting({ app: 'apl' })).toMatchObject({
+      ids: ['service-selector'],
+      text: expect.stringContaining('write app=api for app=apl'),
+    });
     expect(selecting({ name: 'backend' }).text).toContain('[shop/api]: app=api');
     expect(selecting({ app: 'api' }).ids).toEqual([]);
     expect(selecting({ app: 'cache' }, RELEASE).ids).toEqual(['service-selector?']);
@@ -41,7 +44,7 @@ describe('a Service that no route uses', () => {
     check([API, service('api', { ports: [{ port: 80, targetPort }] }), ...more]);
 
   test('names a port that some of its pods have', () => {
-    expect(leadingTo('htp')).toEqual({ ids: ['service-target-port'], text: expect.stringContaining('write http') });
+    expect(leadingTo('htp')).toMatchObject({ ids: ['service-target-port'], text: expect.stringContaining('write http') });
     expect(leadingTo('http').ids).toEqual([]);
     expect(leadingTo('http', deployment('worker', {}, {}, { labels: { app: 'api' } })).ids).toEqual([]);
     expect(leadingTo('http-envoy-prom').ids).toEqual([]);

@@ -140,7 +140,10 @@ describe('stages', () => {
     ],
     user: [
       object('cert-manager.io/v1', 'Certificate', 'serving', { spec: { secretName: 'tls' } }),
-      workload('Deployment', 'user', { volumes: [{ name: 'tls', secret: { secretName: 'tls' } }] }),
+      workload('Deployment', 'user', {
+        containers: [{ name: 'user', image: 'user:1', volumeMounts: [{ name: 'tls', mountPath: '/tls' }] }],
+        volumes: [{ name: 'tls', secret: { secretName: 'tls' } }],
+      }),
     ],
   });
 
