@@ -1,15 +1,16 @@
 // The calls between workloads that the manifests tell of.
+import { Address, configuredAddresses } from './addresses';
 import { derived } from './derived';
-import { Variable, variablesOf } from './environment';
+import { settingsOf } from './environment';
+import { hasLabels } from './labels';
 import { leavesByProxy } from './mesh/mtls';
 import { protocolOf } from './mesh/protocols';
 import { meshRoutesTo, rulesFor } from './routing/attachment';
 import { destinationsOf } from './routing/route';
 import { resolveDestination } from './routing/targets';
-import { Backend, backendsOf, Service, serviceAt, serviceDialled, servicePort, Target } from './services';
-import { declaredWorkloads, Workload } from './workloads';
+import { Backend, backendsOf, Service, serviceAt, ServicePort, servicePort, Target } from './services';
+import { containersOf, Workload } from './workloads';
 import { AUTHORIZATION_POLICY } from '../manifest/kinds';
-import { qualifiedName } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 
 /** On an AuthorizationPolicy: the Service beside it, as `name:port`, that its callers dial. No route says so. */
@@ -19,65 +20,52 @@ export const CALLED_SERVICES = 'keelson/calls';
 /** On an AuthorizationPolicy: its methods and paths are meant to be all that its caller may use. */
 export const LIMITED_CALL = 'keelson/limited-call';
 
-/** `scheme://login@host:port/path`, in which all but the host may be left out. */
-const ADDRESS = /^(?:([a-z][a-z0-9+:]*):\/\/(?:[^/@\s]*@)?)?([a-z0-9.-]+)(?::(\d+))?(?:[/?]|$)/;
-
-/** Without a scheme `redis:7` may be an image, so the name of the variable has to say that it is an address. */
-const ADDRESS_NAME = /addr|host|url|uri|endpoint|server|service|backend|upstream|broker|target/i;
-
-/** Schemes whose host is dialled over TCP. That of `s3://` or `dns://` is something else. */
-const DIALLED = /^(https?|wss?|grpcs?|tcp|amqps?|nats|rediss?|mongodb|(jdbc:)?(postgres(ql)?|mysql|mariadb))$/;
-
-const DEFAULT_PORTS = new Map([
-  ['http', 80],
-  ['https', 443],
-]);
-
-/** A workload's environment variable that holds the address of a declared Service, with a port that the Service may not have. */
-export interface Address {
-  readonly from: Workload;
-  readonly variable: Variable;
-  readonly scheme?: string;
-  readonly service: Service;
-  readonly port: number;
-  /** Whether the port is written out, rather than the scheme's. */
-  readonly hasOwnPort: boolean;
-}
-
-export const configuredAddresses = derived((snapshot): readonly Address[] =>
-  declaredWorkloads(snapshot).flatMap((from) =>
-    variablesOf(snapshot, from).flatMap((variable) => addressIn(snapshot, from, variable) ?? []),
-  ),
-);
-
-function addressIn(snapshot: Snapshot, from: Workload, variable: Variable): Address | undefined {
-  const [, scheme, host, written] = ADDRESS.exec(variable.value) ?? [];
-  const port = written ? Number(written) : DEFAULT_PORTS.get(scheme);
-  if (port === undefined || (scheme && !DIALLED.test(scheme))) return undefined;
-  const service = serviceDialled(snapshot, host, from.namespace);
-  if (!service) return undefined;
-  const isAddress = scheme !== undefined || servicePort(service, port) !== undefined || ADDRESS_NAME.test(variable.name);
-  return isAddress ? { from, variable, scheme, service, port, hasOwnPort: written !== undefined } : undefined;
-}
-
-/** An address that leads to a TCP port of its Service. */
+/** A configured address that leads to a TCP port of a declared Service. */
 export interface Call {
   readonly from: Workload;
-  readonly variable: string;
+  readonly address: Address;
   readonly to: Target;
   readonly traffic: 'http' | 'any';
-  /** Set if the address came with a whole ConfigMap. Of the calls that share this, only one need be meant. */
-  readonly sharedAs?: string;
 }
 
+/** The calls whose port is certain. */
 export const configuredCalls = derived((snapshot): readonly Call[] =>
-  configuredAddresses(snapshot).flatMap(({ from, variable: { name, configMap, bulkKey }, scheme, service, port }): Call[] => {
-    const to = targetAt(service, port);
-    if (!to) return [];
-    const sharedAs = configMap && bulkKey && `${qualifiedName(configMap)}/${bulkKey}`;
-    return [{ from, variable: name, to, traffic: scheme === 'http' ? 'http' : 'any', sharedAs }];
+  configuredAddresses(snapshot).flatMap((address) => {
+    const calls = callsMeantBy(snapshot, address);
+    return calls.length === 1 ? calls : [];
   }),
 );
+
+/** The call that an address stands for, or one for each port of the Service if it does not tell which. */
+export const callsMeantBy = derived((snapshot, address: Address): readonly Call[] => {
+  const { from, service, scheme } = address;
+  if (!service || isOwnAddress(address)) return [];
+  const traffic = scheme === 'http' ? 'http' : 'any';
+  return portsMeantBy(snapshot, address, service).map((port) => ({ from, address, to: { service, port }, traffic }));
+});
+
+/** A workload is often told its own address, and does not call it. The pods of a StatefulSet do call each other by name. */
+export function isOwnAddress({ from, service, isPod }: Address): boolean {
+  if (!service?.selector || service.namespace !== from.namespace || !hasLabels(from.labels, service.selector)) return false;
+  return !isPod || (from.replicas ?? 1) < 2;
+}
+
+function portsMeantBy(snapshot: Snapshot, address: Address, service: Service): readonly ServicePort[] {
+  const { from, port, scheme, hasOwnPort, isSure } = address;
+  const listed = servicePort(service, port);
+  if (listed) return [listed];
+  if (port === undefined || (!scheme && !hasOwnPort)) return service.ports;
+
+  const { clusterIP, ports = [] } = service.resource.spec;
+  // The name of a headless Service leads straight to the pods, on any port.
+  const isDirect = clusterIP === 'None' && !ports.some((one) => one.port === port);
+  if (isDirect && (isSure || scheme)) return [{ number: port, target: port }];
+  if (hasOwnPort) return [];
+
+  // The application may add the port from another variable.
+  const values = new Set(containersOf(from.pod).flatMap((container) => settingsOf(snapshot, from, container).map(({ value }) => value)));
+  return service.ports.filter(({ number }) => values.has(String(number)));
+}
 
 /** The ports of declared Services that policies say are called. */
 export function targetsOpenedToCallers(snapshot: Snapshot): Target[] {

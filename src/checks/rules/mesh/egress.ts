@@ -3,6 +3,7 @@ import { groupBy } from '../../../common/objects';
 import { SERVICE_ENTRY, SIDECAR } from '../../../manifest/kinds';
 import { cite, ResourceOf } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
+import { placeOf } from '../../../model/addresses';
 import { Call, configuredCalls } from '../../../model/calls';
 import { connect, isClosed } from '../../../model/connect';
 import { derived } from '../../../model/derived';
@@ -155,7 +156,7 @@ export const sidecarHidesService: Rule = {
       if (meshRoutesTo(snapshot, to.service, from).length > 0 || !failsUnlisted(snapshot, sidecar, call)) continue;
       yield {
         resource: sidecar,
-        problem: `leaves out ${to.service.key}, which ${cite(from.resource)} calls by ${call.variable}`,
+        problem: `leaves out ${to.service.key}, which ${cite(from.resource)} calls by ${placeOf(call.address)}`,
         remedy: `add ${to.service.namespace}/${to.service.host} to egress.hosts`,
       };
     }

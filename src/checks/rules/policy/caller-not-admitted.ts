@@ -1,6 +1,7 @@
 import { groupBy } from '../../../common/objects';
 import { cite } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
+import { placeOf } from '../../../model/addresses';
 import { backendsOfCall, Call, configuredCalls } from '../../../model/calls';
 import { connect, isClosed } from '../../../model/connect';
 import { Rule, Violation } from '../../rule';
@@ -13,7 +14,7 @@ function isToItself(snapshot: Snapshot, call: Call): boolean {
 }
 
 function refusalOf(snapshot: Snapshot, call: Call): Violation | undefined {
-  const { from, to, variable, traffic } = call;
+  const { from, to, address, traffic } = call;
   const backends = backendsOfCall(snapshot, call) ?? [];
   const closedGates = backends.map((backend) => connect(snapshot, from, backend, traffic).filter(isClosed));
   if (backends.length === 0 || closedGates.some((gates) => gates.length === 0)) return undefined;
@@ -24,7 +25,7 @@ function refusalOf(snapshot: Snapshot, call: Call): Violation | undefined {
   return {
     resource: from.resource,
     doubt: gates.every(({ doubt }) => doubt) ? gate.doubt : undefined,
-    problem: `has the URL of ${cite(to.service.resource)} in ${variable}, but ${cite(gate.by[0])} refuses that call`,
+    problem: `has the URL of ${cite(to.service.resource)} in ${placeOf(address)}, but ${cite(gate.by[0])} refuses that call`,
     remedy: (gate.layer === 'mtls' ? gate.remedy : undefined) ?? ADMIT,
   };
 }
@@ -36,7 +37,7 @@ export const callerNotAdmitted: Rule = {
   consequence: 'its calls would fail',
   *check(snapshot) {
     const calls = configuredCalls(snapshot).filter((call) => !isToItself(snapshot, call));
-    for (const sharing of groupBy(calls, (call) => call.sharedAs ?? call).values()) {
+    for (const sharing of groupBy(calls, (call) => call.address.sharedAs ?? call).values()) {
       const refusals = sharing.flatMap((call) => refusalOf(snapshot, call) ?? []);
       if (refusals.length === sharing.length) yield* refusals;
     }

@@ -3,7 +3,7 @@ import { autoscalerReference, autoscalerRequests } from './autoscalers';
 import { bindingReference } from './bindings';
 import { missingCrd } from './crds';
 import { missingKey, podReference } from './pods';
-import { callPort, probePort } from './ports';
+import { probePort } from './ports';
 import { gatewayCertificate, missingSecret, secretNeverMounted, secretSource } from './secrets';
 import { Rule } from '../../rule';
 
@@ -16,7 +16,6 @@ export const REFERENCE_RULES: readonly Rule[] = [
   gatewayCertificate,
   bindingReference,
   probePort,
-  callPort,
   autoscalerReference,
   autoscalerRequests,
   missingCrd,

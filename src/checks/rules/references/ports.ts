@@ -1,13 +1,8 @@
-// Ports that a pod names: its own in probes, and those of Services in its environment.
+// The ports that a pod's probes name.
 import { nearMatch } from '../../../common/near-match';
 import { hasPlaceholder } from '../../../manifest/placeholders';
-import { cite } from '../../../manifest/resource';
 import { Container } from '../../../manifest/shapes/pod';
-import { Snapshot } from '../../../manifest/snapshot';
-import { Address, configuredAddresses } from '../../../model/calls';
-import { variablesOf } from '../../../model/environment';
 import { PROXY_CONTAINER } from '../../../model/mesh/data-plane';
-import { backendsOf, workloadsBehind } from '../../../model/services';
 import { mayBePatched } from '../../../model/sight';
 import { containersOf } from '../../../model/workloads';
 import { Rule } from '../../rule';
@@ -50,45 +45,6 @@ export const probePort: Rule = {
           };
         }
       }
-    }
-  },
-};
-
-function missesService(snapshot: Snapshot, { from, service, port, hasOwnPort }: Address): boolean {
-  const { clusterIP, ports = [] } = service.resource.spec;
-  // The name of these leads straight to other addresses, on any port.
-  if (service.type === 'ExternalName' || clusterIP === 'None') return false;
-  if (ports.length === 0 || ports.some((one) => one.port === port || one.port === undefined)) return false;
-  // A workload is often told its own address, and does not call it.
-  if (workloadsBehind(snapshot, service).includes(from)) return false;
-  if (hasOwnPort) return true;
-  // The application may add the port from another variable.
-  return !variablesOf(snapshot, from).some(({ value }) => ports.some((one) => String(one.port) === value));
-}
-
-function callPortRemedy(snapshot: Snapshot, { service, port }: Address): string {
-  const meant = service.ports.find((one) => backendsOf(snapshot, { service, port: one }).some((backend) => backend.port === port));
-  if (meant) return `use the Service's port ${meant.number}, not the container's`;
-  const numbers = new Set(service.resource.spec.ports?.map((one) => one.port));
-  return `use port ${[...numbers].join(' or ')}`;
-}
-
-export const callPort: Rule = {
-  id: 'call-port',
-  severity: 'warning',
-  summary: "A Service's address in a workload's environment has a port of that Service.",
-  consequence: 'its calls would fail',
-  *check(snapshot) {
-    for (const address of configuredAddresses(snapshot)) {
-      if (!missesService(snapshot, address)) continue;
-      const { from, variable, service, port } = address;
-      const source = variable.configMap ? ` from ${cite(variable.configMap)}` : '';
-      yield {
-        resource: from.resource,
-        doubt: mayBePatched(snapshot),
-        problem: `has an address in ${variable.name}${source} that leads to port ${port}, which ${cite(service.resource)} does not have`,
-        remedy: callPortRemedy(snapshot, address),
-      };
     }
   },
 };

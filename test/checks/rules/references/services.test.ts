@@ -1,6 +1,6 @@
 import { deployment, inNamespace, inShop, RELEASE, service } from './objects';
+import { callPort } from '../../../../src/checks/rules/calls/call-port';
 import { callerNotAdmitted } from '../../../../src/checks/rules/policy/caller-not-admitted';
-import { callPort } from '../../../../src/checks/rules/references/ports';
 import { destinationService, destinationSubset } from '../../../../src/checks/rules/routes/destination';
 import { routeGateway } from '../../../../src/checks/rules/routes/gateway';
 import { ingressService } from '../../../../src/checks/rules/routes/ingress';
