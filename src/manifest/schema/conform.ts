@@ -37,7 +37,9 @@ export function conformerFor(manifests: readonly Data[]): (manifest: Data, kind:
 }
 
 function conform(manifest: Data, judge: Judge | undefined, typed: Schema | undefined): Conformed {
-  const judged = judge ? fitSchema(manifest, judge.schema) : { value: manifest, misfits: [], flaws: [] };
+  const judged = judge
+    ? fitSchema(manifest, judge.schema, [], { isBuiltIn: judge.source === 'kubernetes' })
+    : { value: manifest, misfits: [], flaws: [] };
   const { flaws } = judged;
   const schemaSource = judge?.source;
   if (!typed) return { spec: {}, misfits: judged.misfits, flaws, schemaSource };

@@ -32,8 +32,8 @@ const TYPES: Record<FieldType, { readonly words: string; fits(value: unknown): b
  *
  * @param path where the data lies in its manifest
  */
-export function fitSchema(data: unknown, schema: Schema, path: FieldPath = []): Fitted {
-  const walk = new Walk([...path]);
+export function fitSchema(data: unknown, schema: Schema, path: FieldPath = [], { isBuiltIn = false } = {}): Fitted {
+  const walk = new Walk([...path], isBuiltIn);
   const value = data == null ? undefined : walk.fit(data, schema);
   return { value, misfits: walk.misfits, flaws: walk.flaws };
 }
@@ -42,7 +42,10 @@ class Walk {
   public readonly misfits: Misfit[] = [];
   public readonly flaws: Flaw[] = [];
 
-  constructor(private readonly path: (string | number)[]) {}
+  constructor(
+    private readonly path: (string | number)[],
+    private readonly isBuiltIn: boolean,
+  ) {}
 
   /**
    * Returns the very value that it was given if nothing in it had to change.
@@ -52,6 +55,9 @@ class Walk {
     const { type, limits } = schema;
     if (type === 'any') return given;
     if (type === 'text' && given === null) return '';
+    // Go reads an empty item of a list as a zero value, but a CRD's schema refuses it.
+    if (given === null && this.isBuiltIn && type === 'map') return this.fit({}, schema, around);
+    if (given === null && this.isBuiltIn && type === 'integer') return 0;
     if (!TYPES[type].fits(given)) return this.refuse(given, type);
 
     const value = typeof given === 'bigint' ? Number(given) : given;
