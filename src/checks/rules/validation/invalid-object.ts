@@ -1,4 +1,5 @@
 // Follows pkg/apis/*/validation in kubernetes/kubernetes, after the defaults that the API server fills in.
+import { admissionPolicy, admissionPolicyBinding } from './admission-policies';
 import { configMap, secret } from './data';
 import { Check, Inspection } from './inspection';
 import { cronJob, job } from './jobs';
@@ -53,6 +54,8 @@ const KINDS: readonly KindCheck[] = [
   withSpec('PersistentVolume', persistentVolume),
   withSpec('ResourceQuota', resourceQuota),
   withSpec('LimitRange', limitRange),
+  withSpec('ValidatingAdmissionPolicy.admissionregistration.k8s.io', admissionPolicy),
+  withSpec('ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io', admissionPolicyBinding),
   withoutSpec('StorageClass.storage.k8s.io', storageClass),
   withoutSpec('ConfigMap', configMap),
   withoutSpec('Secret', secret),
@@ -81,7 +84,7 @@ export const invalidSpec: Rule = {
   id: 'invalid-spec',
   severity: 'error',
   summary:
-    "Workloads, Services, Ingresses, NetworkPolicies, autoscalers, budgets, storage, ConfigMaps, Secrets, quotas and RBAC pass the API server's own validation: " +
+    "Workloads, Services, Ingresses, NetworkPolicies, autoscalers, budgets, storage, ConfigMaps, Secrets, quotas, RBAC and admission policies pass the API server's own validation: " +
     'a selector matches its template, requests are within limits, mounts have volumes, names, ports, choices and schedules are legal, and exclusive fields are not set together. ' +
     'It is a warning where only some versions of Kubernetes refuse the value, or a kustomization may change it.',
   consequence: 'the API server would refuse it',

@@ -1,5 +1,5 @@
 // Follows the LimitRanger admission plugin.
-import { claimsOf, doubtOfPatches, doubtOfPods, startedContainers } from './admission';
+import { claimsOf, doubtOfPatches, doubtOfPods, startedContainers } from './bounded';
 import { cite } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import * as k8s from '../../../manifest/types';

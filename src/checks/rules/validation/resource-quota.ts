@@ -1,5 +1,5 @@
 // Follows the ResourceQuota admission plugin. A quota with scopes is not judged.
-import { claimsOf, doubtOfPatches, doubtOfPods, startedContainers } from './admission';
+import { claimsOf, doubtOfPatches, doubtOfPods, startedContainers } from './bounded';
 import { mayBeIncomplete } from './inspection';
 import { groupBy } from '../../../common/objects';
 import { cite, ResourceOf } from '../../../manifest/resource';

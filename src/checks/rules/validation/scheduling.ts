@@ -1,5 +1,5 @@
 // Where a pod may run.
-import { all, atLeast, between, choice, each, fields, filled, forbid, is, needs, since, unique } from './checks';
+import { all, atLeast, between, choice, demand, each, fields, filled, forbid, is, needs, since, unique } from './checks';
 import { Check, Inspection } from './inspection';
 import { selector, valuesSuitOperator } from './metadata';
 import { label, qualifiedName } from './values';
@@ -90,6 +90,7 @@ export const spreadConstraints: Check<readonly k8s.TopologySpreadConstraint[]> =
     needs('maxSkew', 'topologyKey', 'whenUnsatisfiable'),
     (constraint, at) => {
       if (constraint.whenUnsatisfiable === 'ScheduleAnyway') forbid(at, constraint, ['minDomains'], 'with ScheduleAnyway');
+      if (constraint.matchLabelKeys?.length) demand(at, 'labelSelector', constraint.labelSelector, 'set it, or remove matchLabelKeys');
     },
   ),
   unique('constraint', ({ topologyKey, whenUnsatisfiable }) => `${topologyKey}, ${whenUnsatisfiable}`),

@@ -2,7 +2,7 @@ import { between, choice, demand, each, fields, filled, forbid, is, needs, uniqu
 import { protocol } from './container';
 import { Check, holdsPlaceholder, Inspection } from './inspection';
 import { labels } from './metadata';
-import { cidrBlock, ipAddress, label, optionalPortNumber, portNumber, portNumberOrName, qualifiedName, subdomain } from './values';
+import { cidrBlock, ipAddress, label, portNumber, portNumberOrName, qualifiedName, subdomain } from './values';
 import * as k8s from '../../../manifest/types';
 
 const TYPES = ['ClusterIP', 'NodePort', 'LoadBalancer', 'ExternalName'];
@@ -12,8 +12,7 @@ const inDefaultRange = is((port) =>
 );
 
 const nodePort: Check<number> = (port, at) => {
-  if (port < 1 || port > 65535) optionalPortNumber(port, at);
-  else at.doubting('the cluster may have another range', () => inDefaultRange(port, at));
+  if (port !== 0) at.doubting('the cluster may have another range', () => inDefaultRange(port, at));
 };
 
 const servicePort: Check<k8s.ServicePort> = fields(

@@ -127,6 +127,7 @@ export const SLIPS: Slip[] = [
   ['NetworkPolicy', 'spec.egress.0.to.0.podSelector', {}, null, 'in the same peer as an ipBlock'],
   ['NetworkPolicy', 'spec.ingress.0.from.0', {}, { podSelector: {} }, 'sets none of podSelector'],
   ['NetworkPolicy', 'spec.egress.0.ports.0.endPort', 4999, 5000, 'ends at 4999'],
+  ['NetworkPolicy', 'spec.ingress.0', { from: [null] }, { ports: [null] }, 'sets none of podSelector'],
   ['NetworkPolicy', 'spec.policyTypes.1', 'egress', 'Ingress', 'write "Egress"'],
 
   ['PersistentVolumeClaim', 'spec.accessModes.1', 'ReadWriteOncePod', 'ReadOnlyMany', 'beside another mode'],
@@ -147,6 +148,10 @@ export const SLIPS: Slip[] = [
   ['ClusterRoleBinding', 'subjects.0.namespace', undefined, 'other', 'no subjects[0].namespace'],
   ['ResourceQuota', 'spec.hard', { 'request.cpu': 1 }, { 'count/jobs.batch': 1 }, 'write "requests.cpu"'],
   ['LimitRange', 'spec.limits.0.default.cpu', 5, 4, 'above the max of 4'],
+  ['ValidatingAdmissionPolicy', 'spec.matchConstraints.resourceRules.0.operations.1', 'PATCH', 'UPDATE', 'one of CREATE, UPDATE'],
+  ['ValidatingAdmissionPolicy', 'spec.matchConstraints.resourceRules.0.apiGroups.1', '*', '', '"*" beside other items'],
+  ['ValidatingAdmissionPolicy', 'spec.validations.0.message', 'too\nmany', 'too many\n', 'several lines'],
+  ['ValidatingAdmissionPolicyBinding', 'spec.validationActions.1', 'Warn', 'Audit', 'both Deny and Warn'],
 ];
 
 /** What only server-side apply refuses: a field of the Deployment, its value, the harmless twin, and part of the message. */

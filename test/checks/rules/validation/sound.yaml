@@ -330,3 +330,15 @@ spec:
       default: { cpu: 500m }
       max: { cpu: 4 }
     - { type: PersistentVolumeClaim, max: { storage: 100Gi } }
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: { name: few-replicas }
+spec:
+  matchConstraints: { resourceRules: [{ apiGroups: [apps], apiVersions: ['*'], operations: [CREATE], resources: [deployments] }] }
+  validations: [{ expression: object.spec.replicas < 10, message: too many }]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: { name: few-replicas }
+spec: { policyName: few-replicas, validationActions: [Deny] }

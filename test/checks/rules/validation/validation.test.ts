@@ -24,7 +24,7 @@ describe('validation', () => {
   test.each(SLIPS)('a slip in %s at %s is an error, and its twin is not', (kind, field, bad, good, message) => {
     expect(judge(RULES, [changed(kind, field, bad)]).text).toContain(message);
     expect(statuses([changed(kind, field, bad)])).toContain('error');
-    expect(judge(RULES, [changed(kind, field, good)]).text).toBe('');
+    expect(judge([...SCHEMA_RULES, ...RULES], [changed(kind, field, good)]).text).toBe('');
   });
 
   test.each(REPEATS)('a repeat at %s is a warning, and its twin is not', (field, bad, good, message) => {
