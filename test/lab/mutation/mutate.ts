@@ -1,4 +1,5 @@
 // Single slips in a manifest. The operators know nothing of Kubernetes or of Keelson's rules: only maps, lists, text and numbers.
+import { groupBy } from '../../../src/common/objects';
 import { Manifest } from '../api';
 import { Dice } from '../mesh/scenarios/dice';
 
@@ -162,17 +163,21 @@ const OPERATORS: readonly Operator[] = [
   },
 ];
 
-/** Different mutants, each one slip away from one of the originals. Large manifests get more, as each value is as likely as any other. */
+/** Different mutants, each one slip away from one of the originals. Each field of a kind is as likely as any other, however often it occurs. */
 export function mutants(originals: readonly Manifest[], seed: string, count: number): Mutant[] {
   const dice = new Dice(seed);
   const mutableSpots = (manifest: Manifest) => spotsOf(manifest).filter(({ path }) => !ADDRESS.has(path.join('.')));
   const everySpot = originals.flatMap((original) => mutableSpots(original).map((spot, index) => ({ original, spot, index })));
   const borrowable = everySpot.map(({ spot }) => spot).filter(isField);
 
+  const fields = [
+    ...groupBy(everySpot, ({ original, spot }) => [original.kind, ...spot.path.filter((step) => typeof step === 'string')].join()).values(),
+  ];
+
   const seen = new Set(originals.map((original) => JSON.stringify(original)));
   const made: Mutant[] = [];
   while (made.length < count) {
-    const { original, index } = dice.pick(everySpot);
+    const { original, index } = dice.pick(dice.pick(fields));
     const manifest = copyOf(original);
     const spots = mutableSpots(manifest);
     const spot = spots[index];
