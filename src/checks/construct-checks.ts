@@ -17,6 +17,10 @@ export const CONSTRUCT_CHECKS = {
   'chart-hook-refused': { severity: 'error', summary: 'A rendered chart has a hook that only Helm could run.' },
   'chart-name-repeated': { severity: 'warning', summary: "An OCI repository ends in the chart's name." },
   'chart-not-deterministic': { severity: 'error', summary: 'Two renders of a chart differ.' },
+  'chart-not-rendered': {
+    severity: 'error',
+    summary: 'A chart cannot be rendered for the checks. The result is unknown if the release reads values in the cluster.',
+  },
   'chart-renders-secret': { severity: 'error', summary: 'A rendered chart has a Secret with data, which would be committed.' },
   'chart-version-differs': { severity: 'warning', summary: "A local copy of a chart has another version than the release's." },
   'default-service-account': { severity: 'warning', summary: 'An allowed caller has no service account of its own.' },
@@ -59,6 +63,10 @@ export const CONSTRUCT_CHECKS = {
   'slow-try-not-retried': { severity: 'warning', summary: "A route's `retryOn` does not cover a try that exceeds `perTryTimeout`." },
   'timeout-exceeds-idle': { severity: 'warning', summary: "A route's timeout is longer than the load balancer waits." },
   'unknown-prop': { severity: 'warning', summary: "A nested object, or a method's options, has a member that is not a prop." },
+  'unknown-value': {
+    severity: 'warning',
+    summary: 'A chart that is rendered for the checks neither declares nor reads one of the values.',
+  },
   'unrenderable-object': {
     severity: 'error',
     fatal: true,

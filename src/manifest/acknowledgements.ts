@@ -12,7 +12,8 @@ export function declarationOf(resource: Resource): Resource {
 
 /** The reason that an object's own annotation gives for accepting a rule's findings. A blank one is none. */
 export function annotatedReason(resource: Resource, id: string): string | undefined {
-  const reason = declarationOf(resource).annotations[acknowledgementKey(id)];
+  const key = acknowledgementKey(id);
+  const reason = declarationOf(resource).annotations[key] ?? resource.previewedFrom?.annotations[key];
   return reason?.trim() ? reason : undefined;
 }
 

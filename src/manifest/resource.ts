@@ -31,6 +31,10 @@ export interface Resource<Spec = unknown> {
   readonly stage?: StageName;
   /** For an object that no manifest declares: the release that will make it. */
   readonly impliedBy?: Resource;
+  /** Set on a release whose chart was rendered for the checks, so that its objects are in the snapshot too. */
+  readonly isPreviewed?: boolean;
+  /** For each of those objects: the release. */
+  readonly previewedFrom?: Resource;
 }
 
 export type ResourceOf<Kind extends string> = Resource<SpecOf<Kind>>;

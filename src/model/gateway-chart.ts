@@ -35,7 +35,7 @@ export interface ImpliedGateway {
 
 export const impliedGateways = derived((snapshot): readonly ImpliedGateway[] =>
   declaredReleases(snapshot).flatMap((release) => {
-    if (release.chart !== 'gateway' || release.hasHiddenInputs) return [];
+    if (release.chart !== 'gateway' || release.hasHiddenInputs || release.resource.isPreviewed) return [];
     const values = fitted(release.values, GATEWAY_VALUES);
     // `gateway` is a common name, so it takes Istio's in the address or a value that only its chart has.
     const isIstio = /istio/i.test(release.repository ?? '') || values.podAnnotations?.['proxy.istio.io/config'] !== undefined;

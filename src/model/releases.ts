@@ -75,18 +75,22 @@ function fluxRelease(snapshot: Snapshot, resource: ResourceOf<typeof HELM_RELEAS
   };
 }
 
-/** An Application is a release only if its source is a chart. */
+/** Whether it is a chart in a chart repository, or a folder that is known to be a chart since it has settings for Helm. */
+export function isHelmSource(source: ResourceOf<typeof APPLICATION>['spec']['source']): boolean {
+  return Boolean(source?.chart || (source?.path && source.helm));
+}
+
 function argoCdRelease(resource: ResourceOf<typeof APPLICATION>): DeclaredRelease[] {
   const { source, destination } = resource.spec;
-  if (!source?.chart) return [];
+  if (!source || !isHelmSource(source)) return [];
   const { releaseName, valuesObject, values, valueFiles, parameters } = source.helm ?? {};
   return [
     {
       resource,
       name: releaseName ?? resource.name,
-      chart: source.chart,
+      chart: source.chart ?? source.path,
       repository: source.repoURL,
-      version: source.targetRevision,
+      version: source.chart ? source.targetRevision : undefined,
       hasHiddenInputs: Boolean(values ?? valueFiles ?? parameters),
       namespace: destination?.namespace,
       values: valuesObject ?? {},

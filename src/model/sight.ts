@@ -3,7 +3,7 @@
 import { appliedByApplication, appliedByKustomization, KUSTOMIZATION } from './applied';
 import { derived } from './derived';
 import { impliedGateways } from './gateway-chart';
-import { declaredReleases } from './releases';
+import { DeclaredRelease, declaredReleases, isHelmSource } from './releases';
 import { Doubt } from './verdict';
 import { append } from '../common/objects';
 import { APPLICATION, CRD } from '../manifest/kinds';
@@ -63,7 +63,8 @@ const makersByNamespace = derived((snapshot): ReadonlyMap<string, readonly Maker
 
   const seenThrough = new Set(impliedGateways(snapshot).map(({ release }) => release));
   for (const release of declaredReleases(snapshot).filter((one) => !seenThrough.has(one))) {
-    const because = `the Helm release ${release.name} may add to that namespace; check its rendered chart`;
+    if (release.resource.isPreviewed && !release.hasHiddenInputs) continue;
+    const because = `the Helm release ${release.name} may add to that namespace; ${wayToSee(release)}`;
     append(makers, release.namespace ?? '', { products: 'anything', because });
   }
 
@@ -74,8 +75,10 @@ const makersByNamespace = derived((snapshot): ReadonlyMap<string, readonly Maker
 
   for (const { annotations } of snapshot.resources) {
     for (const key of annotations[EXTERNAL_SERVICES]?.split(/\s*,\s*/) ?? []) {
+      const [namespace, name] = key.trim().split('/');
+      if (snapshot.get('Service', namespace, name)?.previewedFrom) continue;
       const because = `the Service ${key} is defined elsewhere, so more of that namespace may be; include it`;
-      append(makers, key.trim().split('/')[0], { products: 'anything', because });
+      append(makers, namespace, { products: 'anything', because });
     }
   }
 
@@ -87,6 +90,11 @@ const makersByNamespace = derived((snapshot): ReadonlyMap<string, readonly Maker
   return makers;
 });
 
+function wayToSee({ resource }: DeclaredRelease): string {
+  if (resource.isPreviewed) return 'its chart was rendered without the values that it reads in the cluster';
+  return 'check its rendered chart, as synth does for a HardenedHelmRelease with renderForChecks';
+}
+
 /** The objects that apply a folder which is not in sight, each with the namespace that it names for that folder's objects. */
 function* unseenFolders(snapshot: Snapshot): Iterable<[by: Resource, namespace: string]> {
   for (const kustomization of snapshot.ofKind(KUSTOMIZATION)) {
@@ -95,7 +103,7 @@ function* unseenFolders(snapshot: Snapshot): Iterable<[by: Resource, namespace: 
   }
   for (const application of snapshot.ofKind(APPLICATION)) {
     const { source, destination } = application.spec;
-    if (source?.chart || !destination?.namespace) continue;
+    if (isHelmSource(source) || !destination?.namespace) continue;
     if (appliedByApplication(snapshot, application).length === 0) yield [application, destination.namespace];
   }
 }

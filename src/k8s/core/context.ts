@@ -8,6 +8,7 @@ import type { Data } from '../../common/objects';
 import type { Resource } from '../../manifest/resource';
 import type { ClusterFacts, Snapshot } from '../../manifest/snapshot';
 import type { StageName } from '../../manifest/stages';
+import type { Doubt } from '../../model/verdict';
 
 export interface AppContext {
   /** Set by a `GitOpsApp`, which describes a whole cluster in stages. A plain `App` has none. */
@@ -38,6 +39,8 @@ export interface AppContext {
   /** By `namespace/name`. */
   readonly releaseOwners: Map<string, Construct>;
   readonly fluxReleases: Map<Release, Construct>;
+  /** For the object of each release that is rendered for the checks: what renders it, given that object's final form. */
+  readonly previewers: Map<ApiObject, (release: Resource) => Preview>;
   /** The CRDs of rendered charts, by name. */
   readonly renderedCrds: Map<string, Data>;
   /** The custom kinds that rendered charts define. */
@@ -85,6 +88,8 @@ export interface AppFinding extends Finding {
   readonly scope: IConstruct;
   /** The object that a rule found fault with. */
   readonly resource?: Resource;
+  /** Set if it rests on a preview, so that `keelson check` on the output will not find it. */
+  readonly isOfPreview?: boolean;
   /** The id of a rule that would say the same of this scope, so that one acknowledgement is enough. */
   readonly replaces?: string;
 }
@@ -96,6 +101,21 @@ export interface Look {
   /** For each core kind that was asked for, its objects by `namespace/name`. */
   readonly indexes: Map<string, Map<string, ApiObject[]>>;
   inventory?: Snapshot;
+  readonly previews: Map<ApiObject, Preview>;
+  previewed?: Snapshot;
+}
+
+/** What a release's chart renders at synth, for the checks alone. */
+export interface Preview {
+  /** Absent if it could not be rendered. */
+  readonly manifests?: readonly Data[];
+  readonly namespace: string;
+  /** Whether the chart is kept in the app's own repository, where the user can mend anything in it. */
+  readonly isOwnChart: boolean;
+  /** Why the cluster may get other objects than these. */
+  readonly doubt?: Doubt;
+  /** What the render itself showed. */
+  readonly findings: readonly AppFinding[];
 }
 
 export interface OrderedRelease {
@@ -148,6 +168,7 @@ function emptyContext(): AppContext {
     printedWarnings: new Set(),
     releaseOwners: new Map(),
     fluxReleases: new Map(),
+    previewers: new Map(),
     renderedCrds: new Map(),
     renderedKinds: new Set(),
     renderedWebhooks: new Map(),

@@ -9,9 +9,16 @@ export interface Release {
   readonly name: string;
   readonly namespace: string;
   readonly chart: string;
+  /** Empty with `chartPath`, as is `repository`. */
   readonly version: string;
   /** An `https://` or `oci://` address without a trailing slash. */
   readonly repository: string;
+  /** The chart's folder in the Git repository that holds the app, from its root. */
+  readonly chartPath?: string;
+  /** The absolute path of the chart's folder or archive on this machine. */
+  readonly localCopy?: string;
+  /** Whether the user asked for the chart to be rendered for the checks. */
+  readonly isPreviewed: boolean;
   readonly credentialsSecretName?: string;
   readonly registryIdentity?: 'aws' | 'gcp';
   /** Disguised, so that cdk8s keeps nulls. */

@@ -1,4 +1,5 @@
 import { IConstruct } from 'constructs';
+import { withPreviews } from './previews';
 import { entryOf, Rendering } from './render';
 import { admit } from '../../manifest/admit';
 import { APPLICATION, HELM_RELEASE, kindOf } from '../../manifest/kinds';
@@ -8,12 +9,17 @@ import { WORKLOAD_KINDS } from '../../model/workloads';
 /** No policy is among them, so a policy may ask for the inventory while it is rendered. */
 const KINDS = new Set(['Namespace', 'Service', ...WORKLOAD_KINDS, HELM_RELEASE, APPLICATION]);
 
-/** What runs in the app: its namespaces, Services, workloads and releases, in their final form. Call it only at synth. */
+/**
+ * What runs in the app: its namespaces, Services, workloads and releases, in their final form, and those of the charts that are
+ * rendered for the checks. Call it only at synth.
+ */
 export function inventoryOf(scope: IConstruct): Snapshot {
   const rendering = Rendering.of(scope);
   if (!rendering.look.inventory) {
     const objects = rendering.objects.filter((object) => KINDS.has(kindOf(object)));
-    rendering.look.inventory = new Snapshot(admit(objects.map((object) => entryOf(object, rendering.manifestOf(object)))));
+    const admitted = admit(objects.map((object) => entryOf(object, rendering.manifestOf(object))));
+    const declared = admitted.map((resource, index) => ({ object: objects[index], ...resource }));
+    rendering.look.inventory = new Snapshot(withPreviews(scope, declared).filter(({ kind }) => KINDS.has(kind)));
   }
   return rendering.look.inventory;
 }

@@ -1,6 +1,8 @@
 // Runs the checks on an app's rendered objects, and applies its acknowledgements to what they find.
 import { IConstruct } from 'constructs';
 import { AppFinding, contextOf } from './context';
+import { Narrowing, weighPreviews } from './preview-findings';
+import { previewOf, withPreviews } from './previews';
 import { RenderedObject } from './render';
 import { acknowledgedReason, findingAt } from './warnings';
 import { Acknowledgement, acknowledged, isOpen } from '../../checks/finding';
@@ -18,21 +20,29 @@ interface Rendered {
 }
 
 export function judge(root: IConstruct, { resources, everything, isPartial }: Rendered): AppFinding[] {
-  const { cluster, rules, findings, finalChecks } = contextOf(root);
+  const { cluster, rules, findings, finalChecks, previewers } = contextOf(root);
 
   // An object with a field of the wrong type would only repeat that problem in other words.
   const misshapen = resources.filter(isMisshapen);
   const sound = resources.filter((resource) => !isMisshapen(resource));
   // With objects missing, the links to them would look broken.
-  const snapshot = new Snapshot(sound, { ...cluster?.facts, isPartial: isPartial || misshapen.length > 0 });
+  const facts = { ...cluster?.facts, isPartial: isPartial || misshapen.length > 0 };
+
+  const snapshot = new Snapshot(withPreviews(root, sound), facts);
+  const forOwnRules = cluster ? snapshot : new Snapshot(withPreviews(root, everything), { isPartial: true });
+  const runAllRules = (narrowed: Narrowing): RuleFinding[] => [
+    ...runRules(loadRules().RULES, narrowed(snapshot)),
+    ...runRules(rules, narrowed(forOwnRules)),
+  ];
+  const previews = sound.flatMap(({ object }) => (previewers.has(object) ? previewOf(object)! : []));
 
   const fromRules = [
     ...runRules(loadRules().FIELD_RULES, new Snapshot(misshapen, cluster?.facts)),
-    ...runRules(loadRules().RULES, snapshot),
-    ...runRules(rules, cluster ? snapshot : new Snapshot(everything, { isPartial: true })),
+    ...weighPreviews(previews, runAllRules),
   ];
   const fromConstructs = [
     ...findings,
+    ...previews.flatMap((preview) => preview.findings),
     ...[...finalChecks].flatMap((check) => [...check(snapshot)]),
     ...uselessAcknowledgements(root, resources),
   ];

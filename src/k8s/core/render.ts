@@ -23,7 +23,7 @@ export class Rendering {
 
   /** Forgets what was rendered before, since the app may have changed. */
   public static begin(scope: IConstruct): Rendering {
-    const look: Look = { constructs: scope.node.root.node.findAll(), manifests: new Map(), indexes: new Map() };
+    const look: Look = { constructs: scope.node.root.node.findAll(), manifests: new Map(), indexes: new Map(), previews: new Map() };
     contextOf(scope).rendering = look;
     return new Rendering(look);
   }

@@ -35,12 +35,13 @@ export function lineOf(finding: AppFinding): string {
   return needsId ? `${placedMessage(finding)} (${finding.id})` : placedMessage(finding);
 }
 
-/** Prints each warning once in the life of an app, however often it is synthesized. */
+/** Prints each warning once in the life of an app, however often it is synthesized, and each unknown that only synth can list. */
 export function printWarnings(root: IConstruct, findings: readonly AppFinding[]): void {
   const { printedWarnings } = contextOf(root);
-  for (const line of findings.filter(({ status }) => status === 'warning').map(lineOf)) {
+  for (const finding of findings.filter(({ status, isOfPreview }) => status === 'warning' || (status === 'unknown' && isOfPreview))) {
+    const line = `${finding.status}: ${lineOf(finding)}`;
     if (printedWarnings.has(line)) continue;
     printedWarnings.add(line);
-    process.stderr.write(`warning: ${line}\n`);
+    process.stderr.write(`${line}\n`);
   }
 }

@@ -7,10 +7,11 @@ import { port } from '../../common/formats';
 import { dnsLabel, labelKey, labelValue, serviceName } from '../../common/names';
 import { mapKey } from '../../common/objects';
 import { Problems } from '../../common/problems';
-import { isKind } from '../../manifest/resource';
+import { isKind, Resource } from '../../manifest/resource';
 import { protocolOf } from '../../model/mesh/protocols';
 import { Service, serviceHost, serviceOf, ServicePort, servicePort } from '../../model/services';
 import { Look } from '../core/context';
+import { previewedObjects } from '../core/previews';
 import { Rendering } from '../core/render';
 import { IMeshFoundation } from '../mesh-contract/mesh';
 
@@ -106,7 +107,12 @@ export class DeclaredBackend {
 
   /** The Service as `namespace/name` if it is defined elsewhere, which the checks must be told. Call it only at synth. */
   public externalKey(): string | undefined {
-    return this.resolve().targetPort === undefined ? `${this.namespace}/${this.serviceName}` : undefined;
+    const isDeclared = this.resolve().targetPort !== undefined && !this.previewedService();
+    return isDeclared ? undefined : `${this.namespace}/${this.serviceName}`;
+  }
+
+  private previewedService(): Resource | undefined {
+    return previewedObjects(this.scope).get('Service', this.namespace, this.serviceName);
   }
 
   private lookUp(): { problems: Problems; backend: ResolvedBackend } {
@@ -114,7 +120,7 @@ export class DeclaredBackend {
     if (this.cache?.look !== rendering.look) {
       const problems = new Problems(this.scope.node.path);
       const object = this.options.service ? ApiObject.of(this.options.service) : rendering.service(this.namespace, this.serviceName);
-      const resource = object && rendering.resourceOf(object);
+      const resource = object ? rendering.resourceOf(object) : this.previewedService();
       const service = resource && isKind(resource, 'Service') ? serviceOf(resource) : undefined;
       this.cache = {
         look: rendering.look,
@@ -172,7 +178,10 @@ export class DeclaredBackend {
     const selector = this.options.workloadSelector ?? this.workloadLabels(problems) ?? ofService;
     if (Object.keys(selector).length === 0) {
       const why = service ? 'selects no pods by label' : 'is not in this app';
-      if (this.selectorNeeded) problems.add(`${this.label} ${why}, so its pods are unknown; set workloadSelector to their labels`);
+      const inRelease = service ? '' : ', or renderForChecks on the release that makes it';
+      if (this.selectorNeeded) {
+        problems.add(`${this.label} ${why}, so its pods are unknown; set workloadSelector to their labels${inRelease}`);
+      }
       return undefined;
     }
     if (Object.entries(selector).some(([key, value]) => Object.hasOwn(ofService, key) && ofService[key] !== value)) {

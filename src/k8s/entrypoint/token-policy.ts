@@ -10,6 +10,7 @@ import { Labels } from '../../manifest/shapes/common';
 import { hasLabels } from '../../model/labels';
 import { decodeUnreserved } from '../../model/mesh/paths';
 import { WORKLOAD_KINDS, workloadOf } from '../../model/workloads';
+import { previewedObjects } from '../core/previews';
 import { Rendering } from '../core/render';
 
 /** Requests that need a token, on the container's ports if these are known by number. */
@@ -98,6 +99,7 @@ function selectSamePods(
 function podLabelsIn(scope: Construct, namespace: string): Labels[] {
   const rendering = Rendering.of(scope);
   const objects = rendering.objects.filter((object) => WORKLOAD_KINDS.includes(kindOf(object)));
-  const workloads = objects.flatMap((object) => workloadOf(rendering.resourceOf(object)) ?? []);
+  const resources = [...objects.map((object) => rendering.resourceOf(object)), ...previewedObjects(scope).resources];
+  const workloads = resources.flatMap((resource) => workloadOf(resource) ?? []);
   return workloads.filter((workload) => workload.namespace === namespace).map(({ labels }) => labels);
 }

@@ -181,7 +181,7 @@ export class GitOpsApp extends App {
     const staged = resources.filter(({ stage }) => stage);
     for (const resource of staged) this.annotate(resource);
     findings.forEach(recordAcknowledgement);
-    const unknowns = findings.filter(({ status }) => status === 'unknown').length;
+    const unknowns = findings.filter(({ status, isOfPreview }) => status === 'unknown' && !isOfPreview).length;
     return { staged, sequence: resources.filter(({ stage }) => !stage), unknowns };
   }
 
@@ -204,7 +204,7 @@ export class GitOpsApp extends App {
 
 /** Writes it on the object, so that `keelson check` on the output agrees with synth. */
 function recordAcknowledgement({ id, resource, acknowledgement }: AppFinding): void {
-  if (!resource || !acknowledgement || acknowledgement.annotated) return;
+  if (!resource || resource.previewedFrom || !acknowledgement || acknowledgement.annotated) return;
   const { metadata } = resource.manifest;
   metadata.annotations = { ...metadata.annotations, [acknowledgementKey(id)]: acknowledgement.reason };
 }

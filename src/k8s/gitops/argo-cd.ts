@@ -2,6 +2,7 @@ import * as argo from '#imports/argoproj.io';
 import { ApiObject, Chart, Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
 import { kustomizationFile, manifestFile } from './layout';
+import { previewIfAsked, RenderTools } from './previewing';
 import { Data } from '../../common/objects';
 import { atLeast } from '../../common/versions';
 import { Resource } from '../../manifest/resource';
@@ -26,6 +27,7 @@ export interface ArgoCdSettings {
   readonly namespace: string;
   readonly project: string;
   readonly cascadeDeletes: boolean;
+  readonly tools: RenderTools;
 }
 
 /**
@@ -65,10 +67,7 @@ export class ArgoCdDriver implements Driver {
         { [WAVE]: wave },
         {
           source: {
-            // Argo CD takes an address without a scheme for an OCI registry.
-            repoUrl: release.repository.replace(/^oci:\/\//, ''),
-            chart: release.chart,
-            targetRevision: release.version,
+            ...this.chartOf(release),
             helm: {
               releaseName: release.name,
               valuesObject: release.values,
@@ -82,6 +81,7 @@ export class ArgoCdDriver implements Driver {
       ),
     );
     configure(application, { defaultStage: Stage.CONTROLLERS });
+    previewIfAsked(application, release, this.settings.tools);
   }
 
   public sequence(chart: Chart): ReadonlyMap<Stage, ApiObject> {
@@ -111,6 +111,12 @@ export class ArgoCdDriver implements Driver {
 
   public rootFiles([root]: readonly Resource[]): Record<string, string> {
     return { 'application.yaml': manifestFile(root.manifest), 'kustomization.yaml': kustomizationFile(['application.yaml', ...STAGES]) };
+  }
+
+  private chartOf({ chartPath, repository, chart, version }: Release): argo.ApplicationSpecSource {
+    if (chartPath) return { repoUrl: this.settings.repoUrl, path: chartPath, targetRevision: this.settings.revision };
+    // Argo CD takes an address without a scheme for an OCI registry.
+    return { repoUrl: repository.replace(/^oci:\/\//, ''), chart, targetRevision: version };
   }
 
   private application(name: string, annotations: Data, spec: Omit<argo.ApplicationSpec, 'project'>): Data {

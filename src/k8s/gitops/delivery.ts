@@ -1,8 +1,9 @@
 import * as path from 'path';
 import { ArgoCdDriver } from './argo-cd';
 import { FLUX_DEFAULTS, FluxDriver } from './flux';
+import { checkTools, toolsOf } from './previewing';
 import { checkSources } from './rendered/chart-source';
-import { boolean, matching, nonBlank } from '../../common/formats';
+import { boolean, matching } from '../../common/formats';
 import { dnsLabel, dnsSubdomain } from '../../common/names';
 import { Problems } from '../../common/problems';
 import { normalizePath, repositoryPath } from '../../common/repository-path';
@@ -38,6 +39,20 @@ export interface FluxDeliveryOptions {
    * @default "flux-system"
    */
   readonly sourceName?: string;
+
+  /**
+   * The Helm 3 or Helm 4 program, for releases with `renderForChecks`.
+   *
+   * @default - `helm`, on the PATH
+   */
+  readonly helm?: string;
+
+  /**
+   * The folder that keeps their charts and renders between runs.
+   *
+   * @default ".keelson-cache"
+   */
+  readonly cacheDir?: string;
 }
 
 /** Options for `Delivery.argoCd`. */
@@ -82,6 +97,20 @@ export interface ArgoCdDeliveryOptions {
    * @default false
    */
   readonly cascadeDeletes?: boolean;
+
+  /**
+   * The Helm 3 or Helm 4 program, for releases with `renderForChecks`.
+   *
+   * @default - `helm`, on the PATH
+   */
+  readonly helm?: string;
+
+  /**
+   * The folder that keeps their charts and renders between runs.
+   *
+   * @default ".keelson-cache"
+   */
+  readonly cacheDir?: string;
 }
 
 /** Where `Delivery.rendered` finds a chart, or what it must find there. Give `path`, `digest` or both. */
@@ -157,6 +186,7 @@ export class Delivery {
     );
     problems.check('namespace', options?.namespace, dnsLabel);
     problems.check('sourceName', options?.sourceName, dnsSubdomain);
+    checkTools(problems, options);
     problems.throwIfAny();
     return new Delivery(
       new FluxDriver({
@@ -164,6 +194,7 @@ export class Delivery {
         name: options.name ?? FLUX_DEFAULTS.name,
         namespace: options.namespace ?? FLUX_DEFAULTS.namespace,
         sourceName: options.sourceName ?? FLUX_DEFAULTS.sourceName,
+        tools: toolsOf(options),
       }),
       slips,
     );
@@ -190,6 +221,7 @@ export class Delivery {
     problems.check('namespace', options?.namespace, dnsLabel);
     problems.check('project', options?.project, dnsSubdomain);
     problems.check('cascadeDeletes', options?.cascadeDeletes, boolean);
+    checkTools(problems, options);
     problems.throwIfAny();
     return new Delivery(
       new ArgoCdDriver({
@@ -200,6 +232,7 @@ export class Delivery {
         namespace: options.namespace ?? 'argocd',
         project: options.project ?? 'default',
         cascadeDeletes: options.cascadeDeletes ?? false,
+        tools: toolsOf(options),
       }),
       slips,
     );
@@ -210,8 +243,7 @@ export class Delivery {
     const slips = madeIn('Delivery.rendered', slipsInOptions('Delivery.rendered', 'k8s.RenderedDeliveryOptions', options));
     const problems = new Problems('Delivery.rendered');
     problems.check('path', options?.path, repositoryPath);
-    problems.check('helm', options?.helm, nonBlank);
-    problems.check('cacheDir', options?.cacheDir, nonBlank);
+    checkTools(problems, options);
     checkSources(problems, options?.charts);
     problems.throwIfAny();
     // Loaded here, so that the other deliveries do not pay for it at start-up.
@@ -220,8 +252,7 @@ export class Delivery {
     return new Delivery(
       new RenderedDriver({
         path: normalizePath(options?.path ?? 'manifests'),
-        helm: options?.helm ?? 'helm',
-        cacheDir: path.resolve(options?.cacheDir ?? '.keelson-cache'),
+        ...toolsOf(options),
         // Helm would take a relative path such as charts/agent for a chart in a repository.
         charts: (options?.charts ?? []).map((source) => ({ ...source, path: source.path ? path.resolve(source.path) : undefined })),
       }),

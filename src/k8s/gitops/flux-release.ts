@@ -1,6 +1,6 @@
 import * as helm from '#imports/helm.toolkit.fluxcd.io';
 import * as source from '#imports/source.toolkit.fluxcd.io';
-import { Lazy } from 'cdk8s';
+import { ApiObject, Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
 import { Release } from '../core/driver';
 import { emit, emitDisguised } from '../core/emit';
@@ -8,17 +8,24 @@ import { goDuration } from '../core/formats';
 
 const PROVIDERS = { aws: source.OciRepositorySpecProvider.AWS, gcp: source.OciRepositorySpecProvider.GCP };
 
+/** A GitRepository. */
+interface GitSource {
+  readonly namespace: string;
+  readonly name: string;
+}
+
 /**
  * Adds a HelmRelease and a source of its own. Both sit in the release's namespace under the release's name, so Flux
- * needs no cross-namespace source, and no release's objects depend on which other releases exist.
+ * needs no cross-namespace source, and no release's objects depend on which other releases exist. A chart that is kept in the
+ * app's own repository comes from the source that Flux already has for it.
  */
-export function emitFluxRelease(scope: Construct, release: Release): void {
+export function emitFluxRelease(scope: Construct, release: Release, ownRepository: GitSource): ApiObject {
   const { retries = 3, skipSchemaValidation } = release;
   const disableSchemaValidation = skipSchemaValidation || undefined;
   const manifest = helm.HelmRelease.manifest({
     metadata: { name: release.name, namespace: release.namespace },
     spec: {
-      ...(release.repository.startsWith('oci://') ? ociChart(scope, release) : httpsChart(scope, release)),
+      ...chartOf(scope, release, ownRepository),
       // Left out, Flux derives a name that changes as soon as someone sets a target namespace.
       releaseName: release.name,
       interval: '10m',
@@ -42,7 +49,19 @@ export function emitFluxRelease(scope: Construct, release: Release): void {
     produce: (): helm.HelmReleaseSpecDependsOn[] | undefined =>
       unlessEmpty(release.dependsOn.map(({ name, namespace }) => ({ name, namespace }))),
   });
-  emitDisguised(scope, 'Resource', manifest);
+  return emitDisguised(scope, 'Resource', manifest);
+}
+
+function chartOf(scope: Construct, release: Release, ownRepository: GitSource): Pick<helm.HelmReleaseSpec, 'chart' | 'chartRef'> {
+  if (release.chartPath) return gitChart(release.chartPath, ownRepository);
+  return release.repository.startsWith('oci://') ? ociChart(scope, release) : httpsChart(scope, release);
+}
+
+function gitChart(chartPath: string, { namespace, name }: GitSource): Pick<helm.HelmReleaseSpec, 'chart'> {
+  const sourceRef = { kind: helm.HelmReleaseSpecChartSpecSourceRefKind.GIT_REPOSITORY, namespace, name };
+  // By default, Flux ignores every edit to the chart until its version changes.
+  const reconcileStrategy = helm.HelmReleaseSpecChartSpecReconcileStrategy.REVISION;
+  return { chart: { spec: { chart: `./${chartPath}`, sourceRef, reconcileStrategy } } };
 }
 
 function unlessEmpty<T>(list: T[]): T[] | undefined {

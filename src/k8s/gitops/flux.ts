@@ -4,6 +4,7 @@ import { Construct } from 'constructs';
 import { healthExpressionsFor } from './flux-health';
 import { emitFluxRelease } from './flux-release';
 import { kustomizationFile, manifestFile } from './layout';
+import { previewIfAsked, RenderTools } from './previewing';
 import { Resource } from '../../manifest/resource';
 import { STAGES } from '../../manifest/stages';
 import { contextOf } from '../core/context';
@@ -21,6 +22,7 @@ export interface FluxSettings {
   readonly name: string;
   readonly namespace: string;
   readonly sourceName: string;
+  readonly tools?: RenderTools;
 }
 
 export const FLUX_DEFAULTS: FluxSettings = { path: '.', name: 'keelson', namespace: 'flux-system', sourceName: 'flux-system' };
@@ -37,7 +39,9 @@ export class FluxDriver implements Driver {
 
   public install(scope: Construct, release: Release): void {
     contextOf(scope).fluxReleases.set(release, scope);
-    emitFluxRelease(scope, release);
+    const { namespace, sourceName, tools } = this.settings;
+    const object = emitFluxRelease(scope, release, { namespace, name: sourceName });
+    previewIfAsked(object, release, tools);
   }
 
   public sequence(chart: Chart): ReadonlyMap<Stage, ApiObject> {

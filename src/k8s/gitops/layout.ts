@@ -38,7 +38,7 @@ function pathInStage(resource: Resource): string {
 
 /** Different objects whose files would be one file on macOS or Windows. */
 export function* fileCollisions({ resources }: Snapshot): Iterable<AppFinding> {
-  const staged = resources.filter(({ stage }) => stage) as RenderedObject[];
+  const staged = resources.filter(({ stage, previewedFrom }) => stage && !previewedFrom) as RenderedObject[];
   const byFile = groupBy(staged, (resource) => `${resource.stage}/${pathInStage(resource)}`.toLowerCase());
   for (const [file, [first, ...others]] of byFile) {
     for (const other of others.filter(({ name, kind }) => name !== first.name || kind !== first.kind)) {

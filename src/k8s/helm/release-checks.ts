@@ -1,12 +1,14 @@
 import { HardenedHelmReleaseProps, RegistryIdentity } from './release-props';
-import { boolean, integer, matching, oneOf, struct } from '../../common/formats';
+import { boolean, integer, matching, nonBlank, oneOf, struct } from '../../common/formats';
 import { dataKey, dnsSubdomain } from '../../common/names';
 import { isForeignObject, isPlainObject } from '../../common/objects';
 import { Format, Problems, show } from '../../common/problems';
+import { repositoryPath } from '../../common/repository-path';
 import { exactVersion } from '../../common/versions';
 import { seconds } from '../core/formats';
 import { isLazy } from '../core/resolve';
 import { Stage } from '../core/staging';
+import { notAChart } from '../gitops/rendered/chart-source';
 
 const chartName: Format = matching(/^[A-Za-z0-9][\w.-]*$/, 'a chart name; give the bare name, and its location in repository');
 
@@ -50,11 +52,23 @@ function* faultsIn(value: unknown, at: string, parents: readonly unknown[]): Ite
   }
 }
 
+function checkChart(problems: Problems, props: HardenedHelmReleaseProps): void {
+  const { chart, version, repository, chartPath, localCopy, credentialsSecretName } = props;
+  if (chartPath == null) {
+    problems.require('chart', chart, chartName);
+    problems.require('version', version, exactVersion);
+    checkRepository(problems, repository);
+  } else {
+    problems.check('chartPath', chartPath, repositoryPath);
+    problems.ignored({ chart, version, repository, credentialsSecretName }, 'chartPath is set');
+  }
+  problems.check('localCopy', localCopy, (value) => nonBlank(value) ?? notAChart(value));
+  if (props.renderForChecks === false) problems.ignored({ localCopy }, 'renderForChecks is false');
+}
+
 /** Checks everything but the name, the namespace and the values. */
 export function checkReleaseOptions(problems: Problems, props: HardenedHelmReleaseProps): void {
-  problems.require('chart', props.chart, chartName);
-  problems.require('version', props.version, exactVersion);
-  checkRepository(problems, props.repository);
+  checkChart(problems, props);
   problems.check('credentialsSecretName', props.credentialsSecretName, dnsSubdomain);
   problems.check('registryIdentity', props.registryIdentity, oneOf(RegistryIdentity));
   if (props.registryIdentity) problems.ignored({ credentialsSecretName: props.credentialsSecretName }, 'registryIdentity is set');
@@ -64,7 +78,7 @@ export function checkReleaseOptions(problems: Problems, props: HardenedHelmRelea
   problems.check('waitTimeout', props.waitTimeout, seconds(1, 24 * 3600));
   problems.check('retries', props.retries, integer(0));
   problems.check('stage', props.stage, oneOf(Stage));
-  for (const flag of ['daemonSet', 'excludeFargate', 'driftDetection', 'skipSchemaValidation'] as const) {
+  for (const flag of ['daemonSet', 'excludeFargate', 'driftDetection', 'skipSchemaValidation', 'renderForChecks'] as const) {
     problems.check(flag, props[flag], boolean);
   }
 

@@ -55,14 +55,51 @@ export interface IgnoredDrift {
 
 /** Properties for `HardenedHelmRelease`. */
 export interface HardenedHelmReleaseProps {
-  /** The name of the chart in its repository, without an alias in front. */
-  readonly chart: string;
+  /**
+   * The name of the chart in its repository, without an alias in front.
+   *
+   * @default - required, unless `chartPath` is set
+   */
+  readonly chart?: string;
 
-  /** The exact version of the chart. Ranges, partial versions and `latest` are refused. */
-  readonly version: string;
+  /**
+   * The exact version of the chart. Ranges, partial versions and `latest` are refused.
+   *
+   * @default - required, unless `chartPath` is set
+   */
+  readonly version?: string;
 
-  /** The `https://` address of a chart repository, or the `oci://` address to which the chart's name is appended. */
-  readonly repository: string;
+  /**
+   * The `https://` address of a chart repository, or the `oci://` address to which the chart's name is appended.
+   *
+   * @default - required, unless `chartPath` is set
+   */
+  readonly repository?: string;
+
+  /**
+   * The folder of a chart that is kept in the GitOps repository itself, from that repository's root, such as `charts/shop`.
+   *
+   * It takes the place of `chart`, `version` and `repository`. Each edit to the folder is deployed. Keep it outside the output folder.
+   *
+   * @default - the chart comes from `repository`
+   */
+  readonly chartPath?: string;
+
+  /**
+   * Whether to render the chart with `helm template` at synth, so that the checks, `MeshedWorkload` and entrypoints see its objects.
+   *
+   * It is still delivered as a release. `Delivery.rendered` renders every chart anyway.
+   *
+   * @default - true if `localCopy` is set, otherwise false
+   */
+  readonly renderForChecks?: boolean;
+
+  /**
+   * The chart's folder or `.tgz` archive on this machine, to render at synth. Flux and Argo CD never see it.
+   *
+   * @default - the chart is pulled from `repository`, or `chartPath` is looked for in the working directory and above it
+   */
+  readonly localCopy?: string;
 
   /**
    * The namespace to install into. It is not created. Changing it uninstalls the release.

@@ -1,3 +1,4 @@
+import { resolve } from 'path';
 import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { isIstioChart, testedVersions } from './compatibility';
@@ -8,6 +9,7 @@ import { matching } from '../../common/formats';
 import { dnsLabel, nameFromPropOrId, releaseName } from '../../common/names';
 import { Data } from '../../common/objects';
 import { Problems } from '../../common/problems';
+import { normalizePath, repositoryPath } from '../../common/repository-path';
 import { contextOf } from '../core/context';
 import { Release } from '../core/driver';
 import { secondsOf } from '../core/formats';
@@ -47,16 +49,23 @@ export class HardenedHelmRelease extends Construct {
     problems.checkEach('dependsOn', props.dependsOn, (other) => this.dependencyProblem(other));
     const values = this.finalValues(props, problems);
     this.reportLimits(props, problems);
+    problems.check('chartPath', props.chartPath, (folder) => this.overlapWithOutput(folder));
     problems.throwIfAny();
 
-    const { chart, version } = props;
-    const repository = props.repository.replace(/\/+$/, '');
+    const chartPath = props.chartPath ? normalizePath(props.chartPath) : undefined;
+    const chart = chartPath ?? props.chart!;
+    const version = props.version ?? '';
+    const repository = props.repository?.replace(/\/+$/, '') ?? '';
     this.release = {
       name: this.releaseName,
       namespace: this.namespace,
       chart,
       version,
       repository,
+      chartPath,
+      // Helm would take a relative path such as charts/agent for a chart in a repository.
+      localCopy: props.localCopy ? resolve(props.localCopy) : undefined,
+      isPreviewed: props.renderForChecks ?? props.localCopy != null,
       credentialsSecretName: props.credentialsSecretName,
       registryIdentity: props.registryIdentity,
       values,
@@ -83,7 +92,7 @@ export class HardenedHelmRelease extends Construct {
         `the chart is pulled from ${repository}/${chart}; if that repeats its name, remove it from repository`,
       );
     }
-    const tested = testedVersions(chart, repository);
+    const tested = chartPath ? undefined : testedVersions(chart, repository);
     if (tested && !tested.includes(version)) {
       warn(
         this,
@@ -111,6 +120,12 @@ export class HardenedHelmRelease extends Construct {
       if (fatal) problems.add(message);
       else warn(this, 'prop-not-honoured', message);
     }
+  }
+
+  private overlapWithOutput(chartPath: string): string | undefined {
+    const output = driverOf(this).path;
+    if (repositoryPath(chartPath) || !`${normalizePath(chartPath)}/`.startsWith(`${output}/`)) return undefined;
+    return `is within ${output}, which is Keelson's output; keep the chart in a folder of its own, such as charts/${this.releaseName}`;
   }
 
   private dependencyProblem(other: HardenedHelmRelease): string | undefined {

@@ -54,6 +54,12 @@ class DistinctProblems extends Problems {
   }
 }
 
+/** An ingress gateway that this app installs. */
+export interface IInstalledGateway extends IIngressGateway {
+  /** The release of the gateway chart, for `dependsOn`, patches and acknowledgements. */
+  readonly release: HardenedHelmRelease;
+}
+
 /**
  * Istio in sidecar mode: its CRDs, node agent, control plane and ingress gateway, in order, with mutual TLS required
  * across the mesh.
@@ -166,7 +172,7 @@ export class IstioFoundation extends Construct implements IMeshFoundation {
    *
    * @param id what its default names end in, such as `public`
    */
-  public addIngressGateway(id: string, options: GatewayOptions = {}): IIngressGateway {
+  public addIngressGateway(id: string, options: GatewayOptions = {}): IInstalledGateway {
     const childId = `IngressGateway-${id}`;
     checkOptionSpelling(this, 'k8s.GatewayOptions', options, `${this.node.path}/${childId}`);
     const problems = new DistinctProblems(`${this.node.path}/${childId}`);

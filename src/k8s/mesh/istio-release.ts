@@ -8,7 +8,8 @@ import { HardenedHelmReleaseProps } from '../helm/release-props';
 import { NEVER_INJECTED } from '../mesh-contract/injection';
 
 /** Where all of a mesh's charts come from. */
-export type IstioCharts = Pick<HardenedHelmReleaseProps, 'version' | 'repository' | 'credentialsSecretName'>;
+export type IstioCharts = Required<Pick<HardenedHelmReleaseProps, 'version' | 'repository'>> &
+  Pick<HardenedHelmReleaseProps, 'credentialsSecretName'>;
 
 type OneChart = Omit<HardenedHelmReleaseProps, keyof IstioCharts>;
 

@@ -76,8 +76,8 @@ export class NamedPods {
     const elsewhere = all.find(({ name }) => name === this.name);
     if (elsewhere) return `${missing}, but has ${describe(elsewhere)}; set namespace, or move the workload`;
 
-    const release = declaredReleases(inventory).find(({ namespace }) => namespace === this.namespace);
-    const inRelease = release ? `; if the release ${release.name} makes it, bring its chart into sight` : '';
+    const release = declaredReleases(inventory).find(({ namespace, resource }) => namespace === this.namespace && !resource.isPreviewed);
+    const inRelease = release ? `; if the release ${release.name} makes it, set renderForChecks on that release` : '';
     const known = names.length > 0 ? `set name to one of ${names.slice(0, 20).join(', ')}` : 'add it to the app';
     return `${missing}; ${known}${inRelease}`;
   }

@@ -22,6 +22,7 @@ const byName = derived((snapshot, kind: string) => groupBy(snapshot.ofKind(kind)
 const byNamespace = derived((snapshot, kind: string) => groupBy(snapshot.ofKind(kind), ({ namespace }) => namespace));
 const releasesByNamespace = derived((snapshot) => groupBy(declaredReleases(snapshot), ({ namespace }) => namespace));
 const moversByTarget = derived((snapshot) => groupBy(snapshot.ofKind(KUSTOMIZATION), ({ spec }) => spec.targetNamespace));
+const kustomizationSources = derived((snapshot) => new Set(snapshot.ofKind(KUSTOMIZATION).map((by) => identityOf(fluxSourceOf(by) ?? {}))));
 
 function dependents(snapshot: Snapshot): Dependent[] {
   return [...snapshot.ofKind(HELM_RELEASE), ...snapshot.ofKind(KUSTOMIZATION)];
@@ -89,7 +90,7 @@ export const fluxSourceMissing: Rule = {
       const source = fluxSourceOf(resource);
       if (!source || source.kind === MADE_BY_CONTROLLER || !isMissing(snapshot, source)) continue;
       // The source of the repository itself is made when Flux is installed, and is seldom in it.
-      const mayBeOwnRepository = resource.kind === KUSTOMIZATION || source.name === BOOTSTRAP_SOURCE;
+      const mayBeOwnRepository = source.name === BOOTSTRAP_SOURCE || kustomizationSources(snapshot).has(identityOf(source));
       if (mayBeOwnRepository && !correction(snapshot, resource, source)) continue;
       yield missing(snapshot, resource, 'reads from', source);
     }

@@ -21,7 +21,7 @@ export function checkSources(problems: Problems, sources: readonly ChartSource[]
   });
 }
 
-function notAChart(local: string): string | undefined {
+export function notAChart(local: string): string | undefined {
   const entry = fs.statSync(local, { throwIfNoEntry: false });
   if (!entry) return `does not exist, seen from ${process.cwd()}; give a chart's folder or .tgz archive`;
   return entry.isFile() || fs.existsSync(path.join(local, 'Chart.yaml'))
@@ -29,10 +29,24 @@ function notAChart(local: string): string | undefined {
     : "has no Chart.yaml; give a chart's folder or .tgz archive";
 }
 
-/** The source for a release's very version, else the one for every version of its chart. */
-export function sourceFor(sources: readonly ChartSource[], { chart, version }: Release): ChartSource | undefined {
+/** The source for a release's very version, else the one for every version of its chart. The release's own local copy wins. */
+export function sourceFor(sources: readonly ChartSource[], { chart, version, chartPath, localCopy }: Release): ChartSource | undefined {
+  if (chartPath) return { chart, path: localCopy ?? checkedOut(chartPath) };
   const ofChart = sources.filter((source) => source.chart === chart);
-  return ofChart.find((source) => source.version === version) ?? ofChart.find((source) => source.version == null);
+  const listed = ofChart.find((source) => source.version === version) ?? ofChart.find((source) => source.version == null);
+  return localCopy ? { ...listed, chart, path: localCopy } : listed;
+}
+
+/** A folder of the GitOps repository, if the program runs in a checkout of that repository. */
+function checkedOut(chartPath: string): string {
+  for (let folder = process.cwd(); ; folder = path.dirname(folder)) {
+    const chart = path.join(folder, chartPath);
+    if (fs.existsSync(path.join(chart, 'Chart.yaml'))) return chart;
+    if (fs.existsSync(path.join(folder, '.git')) || folder === path.dirname(folder)) break;
+  }
+  throw new Error(
+    `there is no ${chartPath}/Chart.yaml in ${process.cwd()} or above it; correct chartPath, or set localCopy to the chart's folder on this machine`,
+  );
 }
 
 export function sha256(content: string | Buffer): string {

@@ -3,6 +3,7 @@ import { Data, firstDifference, isPlainObject } from '../../../common/objects';
 import { parse } from '../../../common/yaml-reader';
 import { admit } from '../../../manifest/admit';
 import { Origin, originText } from '../../../manifest/origin';
+import { Resource } from '../../../manifest/resource';
 
 /** What one run of `helm template` holds. */
 export interface Contents {
@@ -14,15 +15,10 @@ export interface Contents {
 
 /** Reads the output of `helm template` for a release in this namespace. */
 export function contentsOf(output: string, namespace: string): Contents {
-  const found = templatesIn(output).flatMap(([file, text]) =>
-    parse(text, file).flatMap(({ value, line }) => objectsIn(value, { file, line })),
-  );
-  // A kind of unknown scope gets the namespace, which the API server ignores if the kind has none.
-  const resources = admit(found.map((object) => ({ ...object, defaultNamespace: namespace, assumedScope: 'Namespaced' })));
   const manifests = new Map<string, Data>();
   const refusedHooks: string[] = [];
 
-  for (const resource of resources.filter(({ manifest }) => !isTestHook(manifest))) {
+  for (const resource of resourcesIn(output, namespace)) {
     const { kind, manifest: given, origin } = resource;
     const { name, generateName } = given.metadata;
     const problem = hookProblem(given);
@@ -45,6 +41,16 @@ export function contentsOf(output: string, namespace: string): Contents {
     manifests.set(id, manifest);
   }
   return { manifests, refusedHooks };
+}
+
+/** All but the chart's tests. */
+export function resourcesIn(output: string, namespace: string): Resource[] {
+  const found = templatesIn(output).flatMap(([file, text]) =>
+    parse(text, file).flatMap(({ value, line }) => objectsIn(value, { file, line })),
+  );
+  // A kind of unknown scope gets the namespace, which the API server ignores if the kind has none.
+  const resources = admit(found.map((object) => ({ ...object, defaultNamespace: namespace, assumedScope: 'Namespaced' })));
+  return resources.filter(({ manifest }) => !isTestHook(manifest));
 }
 
 /** Splits at the comments that Helm writes, so that an error names a template and a line of its output. */

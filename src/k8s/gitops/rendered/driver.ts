@@ -5,26 +5,21 @@ import { Cache } from './cache';
 import { ChartObject } from './chart-object';
 import { sourceFor } from './chart-source';
 import { checkChartObjects, holdsSecretData, RENDERS_SECRET } from './checks';
-import { Helm, TemplateInput } from './helm';
+import { Helm, templateInput } from './helm';
 import { Renderer } from './renderer';
-import { reportRender } from './report';
+import { chartLabel, reportRender } from './report';
 import { stageByKind } from './staging';
 import { resolveValues } from './values';
 import { Data, firstDifference } from '../../../common/objects';
-import { toYaml } from '../../../common/yaml';
 import { CRD, kindOf } from '../../../manifest/kinds';
 import { Resource } from '../../../manifest/resource';
 import { STAGES } from '../../../manifest/stages';
 import { contextOf } from '../../core/context';
 import { Driver, Release } from '../../core/driver';
-import { kubernetesVersionOf } from '../../core/settings';
 import { Stage } from '../../core/staging';
 import { acknowledgedReason } from '../../core/warnings';
 import type { ChartSource } from '../delivery';
 import { kustomizationFile } from '../layout';
-
-/** For an app that states none. Left to Helm, it would change with Helm's own version. */
-const DEFAULT_KUBERNETES_VERSION = '1.34';
 
 export interface RenderedSettings {
   readonly path: string;
@@ -69,7 +64,7 @@ export class RenderedDriver implements Driver {
     try {
       this.render(scope, release);
     } catch (error) {
-      throw new Error(`[${scope.node.path}] ${release.chart} ${release.version} cannot be rendered: ${(error as Error).message}`, {
+      throw new Error(`[${scope.node.path}] ${chartLabel(release)} cannot be rendered: ${(error as Error).message}`, {
         cause: error,
       });
     }
@@ -112,11 +107,6 @@ export class RenderedDriver implements Driver {
       },
     });
   }
-}
-
-function templateInput(scope: Construct, { name, namespace, skipSchemaValidation }: Release, values: Data): TemplateInput {
-  const [major, minor, patch = '0'] = (kubernetesVersionOf(scope) ?? DEFAULT_KUBERNETES_VERSION).replace(/^v/, '').split('.');
-  return { name, namespace, values: toYaml(values), kubernetesVersion: `v${major}.${minor}.${patch}`, skipSchemaValidation };
 }
 
 /** Charts often ship the same CRD. One that differs is added all the same, and so is reported as a duplicate. */

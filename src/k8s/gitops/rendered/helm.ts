@@ -2,11 +2,17 @@ import { spawnSync } from 'child_process';
 import * as fs from 'fs';
 import * as os from 'os';
 import * as path from 'path';
+import { IConstruct } from 'constructs';
 import { Data } from '../../../common/objects';
+import { toYaml } from '../../../common/yaml';
 import { parse, YAML_LIMITS } from '../../../common/yaml-reader';
 import { Release } from '../../core/driver';
+import { kubernetesVersionOf } from '../../core/settings';
 
 const TIMEOUT_SECONDS = 300;
+
+/** For an app that states none. Left to Helm, it would change with Helm's own version. */
+const DEFAULT_KUBERNETES_VERSION = '1.34';
 
 /** Everything besides the chart that decides what it renders. */
 export interface TemplateInput {
@@ -18,9 +24,23 @@ export interface TemplateInput {
   readonly skipSchemaValidation: boolean;
 }
 
+export function templateInput(
+  scope: IConstruct,
+  { name, namespace, skipSchemaValidation }: Pick<Release, 'name' | 'namespace' | 'skipSchemaValidation'>,
+  values: Data,
+): TemplateInput {
+  const [major, minor, patch = '0'] = (kubernetesVersionOf(scope) ?? DEFAULT_KUBERNETES_VERSION).replace(/^v/, '').split('.');
+  return { name, namespace, values: toYaml(values), kubernetesVersion: `v${major}.${minor}.${patch}`, skipSchemaValidation };
+}
+
 export interface HelmOutput {
   readonly stdout: string;
   readonly stderr: string;
+}
+
+export function warningsIn({ stderr }: HelmOutput): string[] {
+  const lines = stderr.split('\n').map((line) => line.trim());
+  return [...new Set(lines.filter(Boolean))];
 }
 
 /** The Helm 3 or Helm 4 program. */
@@ -32,7 +52,7 @@ export class Helm {
     const from = repository.startsWith('oci://') ? [`${repository}/${chart}`] : [chart, `--repo=${repository}`];
     this.run(
       ['pull', ...from, `--version=${version}`, `--destination=${folder}`],
-      `check the chart's name and version, log in to ${repository} with helm, or list a local copy in the delivery's charts under this very name`,
+      `check the chart's name and version, log in to ${repository} with helm, or give a local copy in localCopy, or in the rendered delivery's charts under this very name`,
     );
     return path.join(folder, fs.readdirSync(folder)[0]);
   }

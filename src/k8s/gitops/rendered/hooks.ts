@@ -14,6 +14,10 @@ function listIn(manifest: Data, annotation: string): string[] {
     .filter(Boolean);
 }
 
+export function isHook(manifest: Data): boolean {
+  return listIn(manifest, HOOK).length > 0;
+}
+
 export function isTestHook(manifest: Data): boolean {
   const events = listIn(manifest, HOOK);
   return events.length > 0 && events.every((event) => TEST_EVENT.test(event));

@@ -4,7 +4,8 @@ import * as path from 'path';
 import { Cache } from './cache';
 import { verifiedDigest } from './chart-source';
 import { Contents, contentsOf } from './contents';
-import { Helm, TemplateInput } from './helm';
+import { Helm, TemplateInput, warningsIn } from './helm';
+import { PreviewRender, renderPreview } from './preview-render';
 import { Data, firstDifference } from '../../../common/objects';
 import { readVerbatim } from '../../../common/text-file';
 import { toYaml } from '../../../common/yaml';
@@ -30,35 +31,45 @@ export class Renderer {
 
   /** A new render is cached only by `keep`. Helm's version is no part of the key, since a warm cache must not need Helm. */
   public render(release: Release, source: ChartSource | undefined, input: TemplateInput): { render: Render; keep: () => void } {
-    const origin = source?.path
-      ? verifiedDigest(source.path, source.digest)
-      : [release.repository, release.chart, release.version, source?.digest];
+    const origin = originOf(release, source);
     const file = this.cache.fileFor([origin, input], 'json');
-    const cached = readEntry(file);
+    const cached = readEntry<Render>(file);
     if (cached) return { render: cached, keep: () => {} };
 
-    const chart = source?.path ?? this.download(release, source?.digest, this.cache.fileFor(origin, 'tgz'));
-    const local = source?.path ? this.helm.identityOf(chart) : undefined;
-    if (local?.name && local.name !== release.chart) {
-      throw new Error(`${chart} holds the chart ${local.name}, not ${release.chart}; correct its path in the delivery's charts`);
-    }
+    const { chart, localVersion } = this.locate(release, source, origin);
     const first = this.helm.template(chart, input);
     const second = this.helm.template(chart, input);
     const contents = contentsOf(first.stdout, input.namespace);
     const render: Render = {
       ...contents,
       differences: first.stdout === second.stdout ? [] : differencesBetween(contents, contentsOf(second.stdout, input.namespace)),
-      helmWarnings: [
-        ...new Set(
-          first.stderr
-            .split('\n')
-            .map((line) => line.trim())
-            .filter(Boolean),
-        ),
-      ],
-      localVersion: local?.version,
+      helmWarnings: warningsIn(first),
+      localVersion,
     };
     return { render, keep: () => this.cache.write(file, formatEntry(render)) };
+  }
+
+  /** A render for the checks alone. It holds no secret, and so is cached at once. */
+  public preview(release: Release, source: ChartSource | undefined, input: TemplateInput): PreviewRender {
+    const origin = originOf(release, source);
+    const file = this.cache.fileFor(['preview', origin, input], 'json');
+    const cached = readEntry<PreviewRender>(file);
+    if (cached) return cached;
+
+    const { chart, localVersion } = this.locate(release, source, origin);
+    const render = { ...renderPreview(this.helm, chart, input), localVersion };
+    this.cache.write(file, formatEntry(render));
+    return render;
+  }
+
+  private locate(release: Release, source: ChartSource | undefined, origin: unknown): { chart: string; localVersion?: string } {
+    if (!source?.path) return { chart: this.download(release, source?.digest, this.cache.fileFor(origin, 'tgz')) };
+    const { name, version } = this.helm.identityOf(source.path);
+    if (name && name !== release.chart && !release.chartPath) {
+      const remedy = release.localCopy ? 'correct localCopy' : "correct its path in the delivery's charts";
+      throw new Error(`${source.path} holds the chart ${name}, not ${release.chart}; ${remedy}`);
+    }
+    return { chart: source.path, localVersion: version };
   }
 
   /** The archive is cached too, so that a change of values needs no network. */
@@ -79,6 +90,11 @@ export class Renderer {
   }
 }
 
+/** What tells this chart from every other. */
+function originOf({ repository, chart, version }: Release, source: ChartSource | undefined): unknown {
+  return source?.path ? verifiedDigest(source.path, source.digest) : [repository, chart, version, source?.digest];
+}
+
 function differencesBetween(first: Contents, second: Contents): string[] {
   return [...first.manifests]
     .flatMap(([id, manifest]) => {
@@ -89,12 +105,12 @@ function differencesBetween(first: Contents, second: Contents): string[] {
 }
 
 /** The manifests are held as YAML, since JSON would round 64-bit integers. */
-function formatEntry(render: Render): string {
+function formatEntry(render: Render | PreviewRender): string {
   return JSON.stringify({ ...render, manifests: Array.from(render.manifests, ([id, manifest]) => [id, toYaml(manifest)]) });
 }
 
 /** An entry that is missing or damaged is rendered anew. */
-function readEntry(file: string): Render | undefined {
+function readEntry<Entry>(file: string): Entry | undefined {
   try {
     const entry = JSON.parse(readVerbatim(file));
     return { ...entry, manifests: new Map(entry.manifests.map(([id, text]: string[]) => [id, parse(text, file)[0].value as Data])) };

@@ -20,13 +20,8 @@ export function reportRender(scope: Construct, release: Release, render: Render)
     warn(scope, 'chart-hook-refused', `${hook}; turn it off in the values, or acknowledge this to install the chart without it`);
   }
   for (const line of helmWarnings) warn(scope, 'helm-warning', `helm template says: ${line}`);
-  if (localVersion && localVersion.replace(/^v/, '') !== release.version.replace(/^v/, '')) {
-    warn(
-      scope,
-      'chart-version-differs',
-      `the local copy of ${release.chart} has the version ${localVersion}, not ${release.version}; update one of them`,
-    );
-  }
+  const mismatch = versionMismatch(release, localVersion);
+  if (mismatch) warn(scope, 'chart-version-differs', mismatch);
 
   // A server-side apply leaves alone whatever the manifest does not set, so only the other fields are a limit.
   for (const { kind, name, paths } of release.ignoreDrift) {
@@ -42,6 +37,16 @@ export function reportRender(scope: Construct, release: Release, render: Render)
       );
     }
   }
+}
+
+export function versionMismatch({ chart, version, chartPath }: Release, localVersion: string | undefined): string | undefined {
+  if (chartPath || !localVersion || localVersion.replace(/^v/, '') === version.replace(/^v/, '')) return undefined;
+  return `the local copy of ${chart} has the version ${localVersion}, not ${version}; update one of them`;
+}
+
+/** How messages name a release's chart. */
+export function chartLabel({ chart, version, chartPath }: Release): string {
+  return chartPath ?? `${chart} ${version}`;
 }
 
 function sets(manifest: Data, pointer: string): boolean {
