@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { Action, Condition, Engine, Field, Guardrail, GuardrailProps } from '../../src/guardrails';
 import { Delivery, Findings } from '../../src/k8s';
 import { addObject, errorOf, findingIds, scratch, synth, testApp } from '../helpers';
-import { crdSpec } from '../specs';
+import { crdSpec, workloadSpec } from '../specs';
 
 const guard = (scope: Construct, props: Partial<GuardrailProps> = {}, id = 'owned') =>
   new Guardrail(scope, id, {
@@ -127,7 +127,7 @@ test('refuses an admission policy on a cluster that has none', () => {
 
 test('a kind in the wrong group warns, since it would pass everything', () => {
   const { app, chart } = testApp();
-  addObject(chart, 'apps/v1', 'Deployment', 'api');
+  addObject(chart, 'apps/v1', 'Deployment', 'api', { spec: workloadSpec('api') });
   new Guardrail(chart, 'owned', {
     kinds: [{ apiGroup: '', kind: 'Deployment' }],
     condition: Condition.present(Field.label('team')),

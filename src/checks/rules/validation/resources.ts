@@ -96,7 +96,7 @@ const containerResources = keys(resourceName(OF_CONTAINERS));
 const limitType = choice('Container', 'Pod', 'PersistentVolumeClaim');
 
 function boundsSuitType(item: k8s.LimitRangeItem, at: Inspection): void {
-  const { type, min, max } = item;
+  const { type } = item;
   if (!type?.includes('/')) at.visit('type', type, limitType);
   if (type === 'Pod') {
     const defaults = (['default', 'defaultRequest'] as const).filter((name) => Object.keys(item[name] ?? {}).length > 0);
@@ -105,7 +105,9 @@ function boundsSuitType(item: k8s.LimitRangeItem, at: Inspection): void {
   if (type === 'Pod' || type === 'Container') {
     for (const bound of [...ASCENDING, 'maxLimitRequestRatio'] as const) at.visit(bound, item[bound], containerResources);
   }
-  if (type === 'PersistentVolumeClaim' && min?.storage === undefined && max?.storage === undefined) {
+  // A bound that is left empty counts, as 0.
+  const boundsStorage = ['min', 'max'].some((bound) => at.written(bound, 'storage') !== undefined);
+  if (type === 'PersistentVolumeClaim' && !boundsStorage) {
     at.miss(`bounds no storage at ${at.field}`, 'set min.storage or max.storage', at.written());
   }
 }

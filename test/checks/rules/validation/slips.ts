@@ -147,6 +147,7 @@ export const SLIPS: Slip[] = [
   ['ClusterRoleBinding', 'roleRef.kind', 'Role', 'ClusterRole', 'use ClusterRole'],
   ['ClusterRoleBinding', 'subjects.0.namespace', undefined, 'other', 'no subjects[0].namespace'],
   ['ResourceQuota', 'spec.hard', { 'request.cpu': 1 }, { 'count/jobs.batch': 1 }, 'write "requests.cpu"'],
+  ['LimitRange', 'spec.limits.1.max', {}, { storage: null }, 'bounds no storage'],
   ['LimitRange', 'spec.limits.0.default.cpu', 5, 4, 'above the max of 4'],
   ['ValidatingAdmissionPolicy', 'spec.matchConstraints.resourceRules.0.operations.1', 'PATCH', 'UPDATE', 'one of CREATE, UPDATE'],
   ['ValidatingAdmissionPolicy', 'spec.matchConstraints.resourceRules.0.apiGroups.1', '*', '', '"*" beside other items'],
