@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { CATALOGUE, CatalogueEntry } from '../src/checks/catalogue';
 import { ALB_CONTROLLER, hasBrokenGatewaySchema, ISTIO, ISTIO_KUBERNETES_RANGES } from '../src/k8s/helm/compatibility';
+import { GROUPS, NEWEST_MINOR, OLDEST_MINOR } from '../src/manifest/schema/tables/index.generated';
 
 /** The pages that are written from the source, by their path in the repository. */
 export const GENERATED_PAGES: Record<string, () => string> = {
@@ -67,6 +68,10 @@ function checkRows(source: CatalogueEntry['source']): string[][] {
   });
 }
 
+function pinnedReleases(): string[] {
+  return [...new Set([...GROUPS.values()].map(({ release }) => release))].filter((release) => release !== 'Kubernetes').sort();
+}
+
 function checksPage(): string {
   return `<!-- Written from src/checks/catalogue.ts by \`npm run docgen\`. Do not edit. -->
 
@@ -107,15 +112,62 @@ the result is *unknown*, which is neither a pass nor a failure. Synth counts the
 | The Namespace itself is not among the manifests | Unknown |
 | A Helm release that is not rendered, other than Istio's gateway chart | Unknown |
 | A \`serviceRef\` to a Service that is defined elsewhere | Unknown |
-| A custom resource that is known to make objects, such as a Flagger Canary or an ExternalSecret | Unknown for the kinds that it makes, and reported for others |
+| A folder that Flux or Argo CD applies there, and that is not among the manifests | Unknown |
+| The namespace is \`kube-system\`, \`kube-public\` or \`kube-node-lease\` | Unknown |
+| A custom resource that is known to make objects, such as a Flagger Canary | Unknown for the kinds that it makes, and reported for others |
 | A custom resource of a kind that Keelson does not know | Unknown for workloads, Services, ServiceAccounts, ConfigMaps, Secrets and volume claims. Any other missing kind is a warning |
 | Only built-in kinds, and custom ones that make nothing, such as a PodMonitor | Reported |
+
+What is usually made outside Git is always unknown: a Secret that nothing in sight makes, a kind whose CRD nothing in sight installs, and an
+object with no namespace, such as a ClusterRole, unless its name is one slip from a known one. Keelson knows the Secrets of External Secrets,
+Sealed Secrets, cert-manager and the Secrets Store CSI driver, and the CRDs of common charts.
 
 If a custom kind makes no Kubernetes objects, say so: list it as \`Kind.group\` in the \`inertKinds\` of your \`GitOpsApp\`, pass
 \`--inert-kind\` to the command line, or annotate its CRD or any object of that kind with \`keelson/inert: "true"\`.
 
 In a plain cdk8s \`App\` the rules see only Keelson's own objects, so no rule calls an object missing. The same holds while a
 construct is invalid or an object has a field of the wrong type.
+
+## Schemas
+
+Every object is held to the schema of its kind: Kubernetes' own from 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}, any CRD among the manifests, or else a CRD that Keelson
+pins (${pinnedReleases().join(', ')}).
+
+A cluster can be newer than those schemas. So a field or a choice that they lack is an error only if one of these holds:
+
+- It is one slip from a known name, as \`configmap\` is from \`configMap\`.
+- The kind is Kubernetes' own, and \`kubernetesVersion\` or \`--kubernetes-version\` is in that range.
+- The kind's CRD is among the manifests, or they install it from a chart that is no newer than the pinned one.
+
+Otherwise it is a warning, or unknown if the cluster is said to be newer. **Set the version**: only then can Keelson also tell that a field or an
+\`apiVersion\` is too new for your cluster.
+
+A value with a placeholder, such as \`\${NAME}\` or SOPS's \`ENC[...]\`, is not judged. Where a kustomization may change an object, a missing field
+is no error.
+
+## How much is caught
+
+Each row changes valid input at random, and compares Keelson with the real program. [Testing](testing.md) says how to run them.
+
+| Judge | Input | It refuses | Of those, Keelson |
+| --- | --- | --- | --- |
+| kube-apiserver 1.34.3, with strict validation | 3,000 single mutations of the examples and two public applications | 1,749 | refuses 99.5% with the CRDs among the manifests. Without them it refuses 95.1%, and warns of nearly all the rest |
+| Istio 1.29.6's validator and CRDs | 2,720 single mutations of 13 objects | 1,342 | reports 99.3% |
+| The load balancer controller 3.5.0 | 968 groups of Ingresses | 509 | refuses 503, and warns of the 6 that something outside Git could avert |
+
+In none did these rules refuse anything that the judge accepts. They were written with those inputs at hand; fresh seeds gave the same shares to within
+one point, for the API server and the controller. The one known disagreement is meant: a HelmRelease whose \`values\` is not a map is refused, though only Flux
+would refuse it. The warnings about ordinary days follow upstream's source, and few were seen to happen.
+
+| Not caught | Such as |
+| --- | --- |
+| CEL | An admission policy's expressions, and the validation rules of CRDs other than Istio's |
+| Rarer validation | Webhook configurations, a CRD's own spec, old volume types, quotas with scopes, the values in an EnvoyFilter's patches |
+| Some references | StorageClasses, RuntimeClasses, and a misspelt Secret in a workload that a \`SecretSyncRole\` lists, unless [both halves](both-halves.md) are checked |
+| What only the account or the cluster knows | A subnet, certificate, web ACL or image that does not exist; a Fargate profile; full nodes |
+| What only the application knows | The ports that it listens on and their protocols, beyond what their numbers and names say |
+
+[Istio's analyzers](istio-analyzers.md) lists the rule that covers each message of \`istioctl analyze\`.
 
 ## Rules
 

@@ -84,5 +84,14 @@ export function isInstalled(snapshot: Snapshot, kind: string): boolean {
   if (kind === APPLICATION || kind === 'AppProject.argoproj.io') return true;
   // Every ACK chart has the kinds that the controllers share.
   if (group === 'services.k8s.aws') return installedGroups(snapshot).some((installed) => installed.endsWith(`.${group}`));
-  return installedGroups(snapshot).some((installed) => group === installed || group.endsWith(`.${installed}`));
+  return isAmong(group, installedGroups(snapshot));
+}
+
+/** The releases that are known to install the CRDs of an API group. */
+export const releasesInstalling = derived((snapshot, group: string): readonly DeclaredRelease[] =>
+  declaredReleases(snapshot).filter((release) => isAmong(group, groupsInstalledBy(release))),
+);
+
+function isAmong(group: string, groups: readonly string[]): boolean {
+  return groups.some((other) => group === other || group.endsWith(`.${other}`));
 }

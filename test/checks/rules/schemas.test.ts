@@ -4,10 +4,11 @@ import * as fc from 'fast-check';
 import { judge, object } from './judge';
 import { SCHEMA_RULES } from '../../../src/checks/rules/schemas';
 import { misspeltFor } from '../../../src/checks/rules/schemas/certainty';
+import { Findings } from '../../../src/k8s';
 import { knownKinds, schemasOf } from '../../../src/manifest/schema/known';
 import { Schema } from '../../../src/manifest/schema/schema';
 import { reportOn, streamOf } from '../../cli/run';
-import { addObject, errorOf, scratch, testApp } from '../../helpers';
+import { addObject, errorOf, meshedApp, scratch, testApp } from '../../helpers';
 import { crdSpec, workloadSpec } from '../../specs';
 
 const check = (manifest: object | object[], kubernetesVersion?: string) => judge(SCHEMA_RULES, [manifest].flat(), { kubernetesVersion });
@@ -53,6 +54,16 @@ describe('unknown fields', () => {
     const { statuses: found, text } = check(policy({ dryRun: true }), '1.33');
     expect(found).toEqual(['warning']);
     expect(text).toContain('istio 1.30.3');
+  });
+
+  test.each([
+    ['1.29.6', 'error'],
+    ['1.30.3', 'error'],
+    ['1.31.0', 'warning'],
+  ])('one that Istio lacks, where the app installs %s', (version, severity) => {
+    const { app, chart } = meshedApp({ version });
+    addObject(chart, 'security.istio.io/v1', 'PeerAuthentication', 'web', { namespace: 'production', spec: { dryRun: true } });
+    expect(Findings.of(app).list()).toContainEqual(expect.objectContaining({ id: 'unknown-field', severity }));
   });
 
   test('no field that Kubernetes has added would have been taken for a slip', () => {

@@ -96,9 +96,9 @@ function unservedVersion(snapshot: Snapshot, { kind, apiVersion }: Api, { versio
   const remedy = preferred ? `write ${preferred}` : 'remove it';
   const problem = `${given}, which ${groupFor(kind)!.release} does not have for this kind`;
   if (!/^v\d+((alpha|beta)\d+)?$/.test(version)) return { problem, remedy };
-  const doubt = tablesMayLag(snapshot, kind);
   // An add-on's older releases, which many clusters still run, serve other versions.
-  if (doubt && !isBuiltIn(kind)) return { problem, remedy, doubt: { because: doubt.because } };
+  if (!isBuiltIn(kind)) return { problem, remedy, doubt: { because: "another release may; add the cluster's own CRD to the manifests" } };
+  const doubt = tablesMayLag(snapshot, kind);
   return { problem, remedy: hedged(remedy, doubt), doubt };
 }
 

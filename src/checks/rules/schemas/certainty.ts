@@ -1,9 +1,11 @@
 // A cluster may be newer than Keelson's tables, so what the tables lack is not always a mistake.
 import { nearMatch } from '../../../common/near-match';
-import { minorOf } from '../../../common/versions';
+import { atLeast, exactVersion, minorOf } from '../../../common/versions';
+import { groupOf } from '../../../manifest/kinds';
 import { groupFor, isBuiltIn } from '../../../manifest/schema/known';
 import { NEWEST_MINOR, OLDEST_MINOR } from '../../../manifest/schema/tables/index.generated';
 import { Snapshot } from '../../../manifest/snapshot';
+import { releasesInstalling } from '../../../model/definitions';
 import { Doubt } from '../../../model/verdict';
 
 export function clusterMinor({ facts }: Snapshot): number | undefined {
@@ -13,6 +15,7 @@ export function clusterMinor({ facts }: Snapshot): number | undefined {
 /** Why the cluster may accept something that the tables lack for a kind, or nothing if they are known to be the cluster's own. */
 export function tablesMayLag(snapshot: Snapshot, kind: string): Doubt | undefined {
   if (!isBuiltIn(kind)) {
+    if (isInstalledAtKnownRelease(snapshot, kind)) return undefined;
     return {
       because: `Keelson knows ${groupFor(kind)?.release ?? 'no CRD for this kind'}; add the cluster's own CRD to the manifests`,
       isSlight: true,
@@ -23,6 +26,14 @@ export function tablesMayLag(snapshot: Snapshot, kind: string): Doubt | undefine
   if (minor === undefined) return { because: `${known}, and was not given the cluster's version`, isSlight: true };
   if (minor > NEWEST_MINOR) return { because: `${known}; upgrade it` };
   return minor < OLDEST_MINOR ? { because: known, isSlight: true } : undefined;
+}
+
+/** Whether the manifests install the kind's CRD themselves, from a chart that is no newer than the pinned release. */
+function isInstalledAtKnownRelease(snapshot: Snapshot, kind: string): boolean {
+  const pinned = groupFor(kind)?.release.split(' ')[1];
+  const versions = releasesInstalling(snapshot, groupOf(kind)).map(({ version }) => version);
+  if (pinned === undefined || versions.length === 0) return false;
+  return versions.every((version) => exactVersion(version) === undefined && atLeast(pinned, version!));
 }
 
 /**
