@@ -123,7 +123,7 @@ describe('nothing else may set replicas:', () => {
   test('a ScaledObject written by hand, in the same namespace only', () => {
     const { app, team, scale } = worker();
     scale();
-    const spec = { scaleTargetRef: { name: 'worker' } };
+    const spec = { scaleTargetRef: { name: 'worker' }, triggers: [{ type: 'cron', metadata: { desiredReplicas: '1' } }] };
     addObject(team, 'keda.sh/v1alpha1', 'ScaledObject', 'far', { namespace: 'default', spec });
     expect(synth(app).all('ScaledObject')).toHaveLength(2);
     addObject(team, 'keda.sh/v1alpha1', 'ScaledObject', 'near', { spec });

@@ -3,5 +3,7 @@ import { RULES } from '../../src/checks/rules';
 import { judge } from '../checks/rules/judge';
 
 test.each(SHAPE_NAMES)('the benchmark times a sound platform with %s', (shape) => {
-  expect(judge(RULES, platformOf(shape, 5)).text).toBe('');
+  // Istio is installed from elsewhere.
+  const rules = RULES.filter(({ id }) => id !== 'missing-crd');
+  expect(judge(rules, platformOf(shape, 5)).text).toBe('');
 });

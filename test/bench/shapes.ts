@@ -16,7 +16,13 @@ const namespace = (name: string) => object('v1', 'Namespace', name, undefined, {
 const backend = (name: string, where = 'shop') => workload(name, where, { app: name, tier: 'web' }, 'main', 9090);
 
 function ingress(name: string, host: string) {
-  const settings = { 'group.name': `group-${Math.floor(Number(name.split('-')[1]) / 50)}`, scheme: 'internal', 'target-type': 'ip' };
+  const settings = {
+    'healthcheck-port': '15021',
+    'healthcheck-path': '/healthz/ready',
+    'group.name': `group-${Math.floor(Number(name.split('-')[1]) / 50)}`,
+    scheme: 'internal',
+    'target-type': 'ip',
+  };
   const annotations = Object.fromEntries(Object.entries(settings).map(([key, value]) => [`alb.ingress.kubernetes.io/${key}`, value]));
   const paths = [{ path: '/', pathType: 'Prefix', backend: { service: { name: 'gateway', port: { number: 80 } } } }];
   return object('networking.k8s.io/v1', 'Ingress', name, 'ingress', { spec: { rules: [{ host, http: { paths } }] } }, { annotations });

@@ -139,14 +139,14 @@ describe('allowFrom', () => {
     const { app, account, workload, api } = withJobs(true);
     api.allowFrom(workload());
     api.allowFrom(account);
-    expect(findingIds(app)).toEqual(['default-service-account', 'caller-egress-denied']);
+    expect(findingIds(app)).toEqual(['caller-egress-denied', 'default-service-account']);
   });
 
   test('refuses a user, and a policy that is off', () => {
     const { chart, entrypoint } = meshedApp();
     const api = entrypoint('api', { authorizationPolicy: { enabled: false } });
     expect(errorOf(() => api.allowFrom(kplus.User.fromName(chart, 'user', 'someone')))).toMatch(
-      /is not a cdk8s-plus workload[^]*enabled is false/,
+      /is not a MeshedWorkload[^]*enabled is false/,
     );
   });
 });
