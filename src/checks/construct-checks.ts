@@ -55,11 +55,13 @@ export const CONSTRUCT_CHECKS = {
     severity: 'error',
     summary: 'A member differs from an unset prop only by case, underscores, one letter or a swap of two.',
   },
+  'own-aws-keys': { severity: 'warning', summary: 'A workload that has its own AWS keys is made to wait for an IAM role.' },
   'prop-not-honoured': {
     severity: 'warning',
     summary: 'The delivery cannot do what a prop asks. It is an error if the release would be installed wrongly.',
   },
   'quota-without-defaults': { severity: 'warning', summary: 'A quota would refuse containers that set no resources.' },
+  'role-guard-unavailable': { severity: 'warning', summary: 'The cluster is too old to hold pods back until they have their IAM role.' },
   'slow-try-not-retried': { severity: 'warning', summary: "A route's `retryOn` does not cover a try that exceeds `perTryTimeout`." },
   'timeout-exceeds-idle': { severity: 'warning', summary: "A route's timeout is longer than the load balancer waits." },
   'unknown-prop': { severity: 'warning', summary: "A nested object, or a method's options, has a member that is not a prop." },

@@ -96,6 +96,7 @@ export const STRUCTS: Record<string, string> = {
   'k8s.IgnoredDrift': 'kind paths name',
   'k8s.InMeshEntrypointProps': 'mesh service port serviceRef:k8s.ServiceRef workloadSelector workload name extraPrincipals mtls',
   'k8s.MeshedWorkloadProps': 'mesh namespace name kind',
+  'k8s.AwsPeerOptions': 'waitForRole',
   'k8s.AllowToOptions': 'methods pathPrefixes',
   'k8s.IngressGatewayAttributes': 'namespace serviceName serviceAccountName podLabels httpPort statusPort',
   'k8s.IngressGatewayOptions': 'releaseName revision namespace serviceType minReplicas maxReplicas trustedProxyHops values enabled',

@@ -4,19 +4,13 @@ import { ControlPlane } from './control-planes';
 import { selectorInCel } from './label-selector';
 import { boolean } from '../../common/formats';
 import { Problems } from '../../common/problems';
-import { atLeast, minorOf } from '../../common/versions';
-import { emit, kubernetesVersionOf, warn } from '../core';
+import { atLeast } from '../../common/versions';
+import { kubernetesVersionOf, warn } from '../core';
+import { anyContainer, emitPodPolicy, lacksAdmissionPolicies } from '../core/pod-policy';
 import { NEVER_INJECTED, NO_REVISION } from '../mesh-contract/injection';
-
-/** cdk8s-plus has only the beta types, whose fields are the same. */
-const apiVersion = 'admissionregistration.k8s.io/v1';
 
 const INJECT = "'sidecar.istio.io/inject'";
 const REVISION = "'istio.io/rev'";
-
-/** A native sidecar is an init container. */
-const anyContainer = (test: string): string =>
-  `object.spec.containers.exists(c, ${test}) || object.spec.?initContainers.orValue([]).exists(c, ${test})`;
 
 export function checkAdmissionGuards(problems: Problems, scope: Construct, enabled: boolean | undefined): void {
   problems.check(
@@ -24,7 +18,7 @@ export function checkAdmissionGuards(problems: Problems, scope: Construct, enabl
     enabled,
     (value) =>
       boolean(value) ??
-      (value && isTooOld(scope)
+      (value && lacksAdmissionPolicies(scope)
         ? `needs Kubernetes 1.30, but kubernetesVersion is ${kubernetesVersionOf(scope)}; upgrade the cluster, or set it to false`
         : undefined),
   );
@@ -35,7 +29,7 @@ export function checkAdmissionGuards(problems: Problems, scope: Construct, enabl
  * broken. Refused instead, it is created again by its controller until injection works, however the mesh is delivered.
  */
 export function addAdmissionGuards(scope: Construct, planes: readonly ControlPlane[]): void {
-  if (isTooOld(scope)) {
+  if (lacksAdmissionPolicies(scope)) {
     warn(
       scope,
       'istio-guards-unavailable',
@@ -58,11 +52,6 @@ export function addAdmissionGuards(scope: Construct, planes: readonly ControlPla
   });
 }
 
-function isTooOld(scope: Construct): boolean {
-  const cluster = kubernetesVersionOf(scope);
-  return cluster !== undefined && minorOf(cluster) < 30;
-}
-
 function addGuard(
   scope: Construct,
   id: string,
@@ -70,27 +59,8 @@ function addGuard(
   variables: k8s.VariableV1Beta1[] | undefined,
   validation: k8s.ValidationV1Beta1,
 ): void {
-  const policy = k8s.KubeValidatingAdmissionPolicyV1Beta1.manifest({
-    metadata: { name },
-    spec: {
-      failurePolicy: 'Fail',
-      // The selectors and the match policy are spelt out because the API server would fill them in, which shows as drift.
-      matchConstraints: {
-        matchPolicy: 'Equivalent',
-        namespaceSelector: { matchExpressions: [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: [...NEVER_INJECTED] }] },
-        objectSelector: {},
-        resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['pods'], scope: 'Namespaced' }],
-      },
-      variables,
-      validations: [{ ...validation, reason: 'Forbidden' }],
-    },
-  });
-  const binding = k8s.KubeValidatingAdmissionPolicyBindingV1Beta1.manifest({
-    metadata: { name },
-    spec: { policyName: name, validationActions: ['Deny'] },
-  });
-  emit(scope, id, { ...policy, apiVersion });
-  emit(scope, `${id}Binding`, { ...binding, apiVersion });
+  const namespaces = { matchExpressions: [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: [...NEVER_INJECTED] }] };
+  emitPodPolicy(scope, id, name, () => ({ namespaces, variables, validations: [validation] }));
 }
 
 /** The selectors of the chart's webhooks, and then `injectRequired` of Istio's pkg/kube/inject. */

@@ -1,6 +1,7 @@
 import { ApiObject, Chart } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
+import { waitForRole } from './credentials';
 import { ServiceDestination } from './destination';
 import { Egress } from './egress';
 import { NamedPods } from './named-pods';
@@ -17,7 +18,7 @@ import { Snapshot } from '../../manifest/snapshot';
 import { WORKLOAD_KINDS } from '../../model/workloads';
 import { AppFinding, contextOf } from '../core/context';
 import { enableChecks } from '../core/plain-app';
-import { checkOptionSpelling, checkSpelling } from '../core/props';
+import { checkOptionSpelling, checkSpelling, reportSlips } from '../core/props';
 import { AllowedCaller } from '../entrypoint/authorization';
 import { checkFilled, urlPath } from '../entrypoint/formats';
 import { checkMesh } from '../entrypoint/ingress';
@@ -109,6 +110,8 @@ export class MeshedWorkload extends Construct implements kplus.ISubject {
     }
     problems.throwIfAny();
 
+    reportSlips(this, peer._slips);
+    if (peer._needsRole) waitForRole(this, this.pods);
     const limits = { methods: methods?.slice(), pathPrefixes: pathPrefixes?.slice() };
     for (const destination of peer._destinations) {
       if (destination.type === 'service') this.callTo(destination).permit({ port: destination.port, ...limits });

@@ -1,13 +1,26 @@
 import type { Destination } from './destination';
 import { cidr as cidrFormat } from '../../common/cidr';
-import { port as portFormat } from '../../common/formats';
+import { boolean, port as portFormat, struct } from '../../common/formats';
 import { dnsLabel, host as hostFormat, serviceName } from '../../common/names';
 import { Format, Problems } from '../../common/problems';
+import { madeIn, Slip, slipsInOptions } from '../../common/slips';
 
 /** The domains of AWS's APIs, and of their dual-stack endpoints. */
 const AWS_HOSTS = ['*.amazonaws.com', '*.api.aws'];
 /** The EKS Pod Identity agent, which listens on each node. */
 const POD_IDENTITY_AGENT = ['169.254.170.23/32', 'fd00:ec2::23/128'];
+
+/** Options for `Peer.aws`. */
+export interface AwsPeerOptions {
+  /**
+   * Whether the cluster refuses the workload's pods until Pod Identity or IRSA gives them a role. Needs Kubernetes 1.30.
+   *
+   * Turn it off for a workload that brings its own keys, needs no credentials, or does not run on EKS.
+   *
+   * @default true
+   */
+  readonly waitForRole?: boolean;
+}
 
 /** Something that a workload calls. Pass it to `MeshedWorkload.allowTo`. */
 export class Peer {
@@ -62,19 +75,35 @@ export class Peer {
    * AWS's public APIs, and the Pod Identity agent that gives a pod its credentials.
    *
    * That includes every account's buckets. An interface endpoint has a private address, so it needs `Peer.cidr` with port 443 too.
+   *
+   * The workload's pods are refused until their ServiceAccount has an IAM role, as one that came too early would keep the node's.
    */
-  public static aws(): Peer {
-    return new Peer([
+  public static aws(options?: AwsPeerOptions): Peer {
+    const slips = madeIn('Peer.aws', slipsInOptions('Peer.aws', 'k8s.AwsPeerOptions', options));
+    const problems = new Problems('Peer.aws');
+    problems.check('options', options, struct);
+    problems.check('waitForRole', options?.waitForRole, boolean);
+    problems.throwIfAny();
+    const destinations: Destination[] = [
       { type: 'hosts', hosts: AWS_HOSTS, port: 443 },
       { type: 'ranges', cidrs: POD_IDENTITY_AGENT, port: 80 },
-    ]);
+    ];
+    return new Peer(destinations, options?.waitForRole ?? true, slips);
   }
 
   /** @internal */
   public readonly _destinations: readonly Destination[];
 
-  private constructor(destinations: readonly Destination[]) {
+  /** @internal */
+  public readonly _needsRole: boolean;
+
+  /** @internal */
+  public readonly _slips: readonly Slip[];
+
+  private constructor(destinations: readonly Destination[], needsRole: boolean = false, slips: readonly Slip[] = []) {
     this._destinations = destinations;
+    this._needsRole = needsRole;
+    this._slips = slips;
   }
 }
 
