@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { CATALOGUE, CatalogueEntry } from '../src/checks/catalogue';
-import { ALB_CONTROLLER, hasBrokenGatewaySchema, ISTIO, ISTIO_KUBERNETES_RANGES } from '../src/k8s/helm/compatibility';
+import { ALB_CONTROLLER, EXTERNAL_DNS, hasBrokenGatewaySchema, ISTIO, ISTIO_KUBERNETES_RANGES } from '../src/k8s/helm/compatibility';
 import { GROUPS, NEWEST_MINOR, OLDEST_MINOR } from '../src/manifest/schema/tables/index.generated';
 
 /** The pages that are written from the source, by their path in the repository. */
@@ -15,7 +15,7 @@ function table(head: string[], rows: string[][]): string {
 }
 
 function compatibilityPage(): string {
-  const rendered = [ISTIO, ALB_CONTROLLER].map(({ name, charts, versions }) => [
+  const rendered = [ISTIO, ALB_CONTROLLER, EXTERNAL_DNS].map(({ name, charts, versions }) => [
     name,
     charts.map((chart) => `\`${chart}\``).join(', '),
     versions.join(', '),

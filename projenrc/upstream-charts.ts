@@ -27,6 +27,12 @@ const albController = (version: string, digest: string): UpstreamCharts => ({
   member: `aws-load-balancer-controller-${version}/helm/aws-load-balancer-controller`,
   digest,
 });
+const externalDns = (version: string, digest: string): UpstreamCharts => ({
+  folder: `external-dns-${version}`,
+  url: `https://github.com/kubernetes-sigs/external-dns/archive/refs/tags/external-dns-helm-chart-${version}.tar.gz`,
+  member: `external-dns-external-dns-helm-chart-${version}/charts/external-dns`,
+  digest,
+});
 
 /** By folder name. */
 export const CHARTS: Record<string, UpstreamCharts> = Object.fromEntries(
@@ -40,6 +46,7 @@ export const CHARTS: Record<string, UpstreamCharts> = Object.fromEntries(
     istio('1.29.6', '0be3e4bc622d484adf6fc9e9897ab824608e1ce9972473000657c419631872bb'),
     istio('1.30.3', 'fddea684977dfd22801695b81e4d7353cef2cd5d30081e69dd9856299e311c50'),
     albController('3.5.0', 'eb6cd4188db500837ab9b2d0f2e21198f190d440a648e5c6e12c3dfc5fc4f404'),
+    externalDns('1.21.1', '9ad1e2b5854b5ed36f9a98a0dcb9f893c8f2f9f0336ccc108aff114f43280f2b'),
   ].map((charts) => [charts.folder, charts]),
 );
 

@@ -10,3 +10,4 @@ export * from './ack/controller-policy';
 export * from './ack/controller-policy-props';
 export * from './identity/pod-role';
 export * from './identity/pod-role-props';
+export * from './dns/external-dns-policy';

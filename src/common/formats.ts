@@ -31,6 +31,7 @@ export function arn(service: string, resource: string, expected: string): Format
 
 export const awsRegion: Format = matching(/^[a-z]{2,4}(-[a-z]+)+-\d+$/, 'an AWS region such as eu-west-1');
 export const eksClusterName: Format = matching(/^[0-9A-Za-z][\w-]*$/, 'an EKS cluster name: letters, digits, "-" and "_"', 100);
+export const hostedZoneId: Format = matching(/^[A-Z0-9]{8,32}$/, 'a hosted zone id such as Z0123456789ABCDEFGHIJ');
 
 /** Props within props. */
 export const struct: Format = (value) => (typeof value === 'object' && !Array.isArray(value) ? undefined : 'is not an object');

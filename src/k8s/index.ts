@@ -14,6 +14,8 @@ export * from './gitops/app';
 export * from './gitops/delivery';
 export * from './gitops/stack-outputs';
 export * from './helm/alb-controller';
+export * from './helm/external-dns';
+export * from './helm/external-dns-props';
 export * from './helm/release';
 export * from './helm/release-props';
 export * from './mesh/istio-foundation';

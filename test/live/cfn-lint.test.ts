@@ -4,7 +4,7 @@ import { BuilderStack } from '../../examples/builder/builder';
 import { BuildsStack } from '../../examples/builds/builds';
 import { PRODUCTION } from '../../examples/environment';
 import { addStacks, newApp } from '../../examples/stacks/app';
-import { PodRole } from '../../src/aws';
+import { ExternalDnsPolicy, PodRole } from '../../src/aws';
 import { addEveryOption } from '../appliance/every-option';
 import { describeLive, useScratch } from '../lab';
 import { BARE_ENV, programPath } from '../lab/programs';
@@ -15,13 +15,14 @@ const APPS: Record<string, (app: App) => void> = {
   'the builds example': (app) => new BuildsStack(app, 'Builds', PRODUCTION),
   'the builder example': (app) => new BuilderStack(app, 'Builder', PRODUCTION),
   'an app with every option of the appliances': addEveryOption,
-  'an app with each kind of PodRole': addPodRoles,
+  'an app with each kind of PodRole, and the policy of ExternalDNS': addPodRoles,
 };
 
 function addPodRoles(app: App): void {
   const stack = new Stack(app, 'Roles');
   const account = { clusterName: 'production', namespace: 'shop', serviceAccountName: 'checkout' };
-  new PodRole(stack, 'PodIdentity', account);
+  const { role } = new PodRole(stack, 'PodIdentity', account);
+  new ExternalDnsPolicy(stack, 'Dns', { zoneIds: ['Z0123456789ABCDEFGHIJ'] }).attachToRole(role);
   new PodRole(stack, 'Irsa', { ...account, oidcIssuerUrl: 'https://oidc.eks.eu-west-1.amazonaws.com/id/0A1B' });
   new PodRole(stack, 'IrsaByToken', { ...account, oidcIssuerUrl: new CfnParameter(stack, 'Issuer').valueAsString });
 }

@@ -83,7 +83,11 @@ describeLive('the guard that makes pods wait for their IAM role', [...CLUSTER, '
     ['with Pod Identity', { containers: [POD_IDENTITY] }, 'admitted'],
     ['with IRSA', { containers: [IRSA] }, 'admitted'],
     ['whose sidecar came after the webhook', { containers: [PROXY, POD_IDENTITY] }, 'admitted'],
-    ['whose native sidecar came after the webhook', { initContainers: [{ ...PROXY, restartPolicy: 'Always' }], containers: [IRSA] }, 'admitted'],
+    [
+      'whose native sidecar came after the webhook',
+      { initContainers: [{ ...PROXY, restartPolicy: 'Always' }], containers: [IRSA] },
+      'admitted',
+    ],
     ['that wants credentials only in an init container', { initContainers: [POD_IDENTITY], containers: [PROXY] }, 'admitted'],
     ['on Fargate without credentials', FARGATE, NO_ROLE],
     ['on Fargate with Pod Identity', { ...FARGATE, containers: [POD_IDENTITY] }, expect.stringContaining('Pod Identity does not work')],

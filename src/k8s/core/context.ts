@@ -55,6 +55,7 @@ export interface AppContext {
   /** The names of the IngressClasses that were made for EKS Auto Mode. */
   readonly autoModeClasses: Set<string>;
 
+  externalDnsPath?: string;
   gatekeeperPath?: string;
 
   /** The path of the construct that manages each AWS resource, by ARN. */

@@ -26,6 +26,12 @@ export const ALB_CONTROLLER: TestedProduct = {
   versions: ['3.5.0'],
 };
 
+export const EXTERNAL_DNS: TestedProduct = {
+  name: 'ExternalDNS',
+  charts: ['external-dns'],
+  versions: ['1.21.1'],
+};
+
 /** What the Istio project supports, by Istio minor. It reaches beyond the versions that were rendered. */
 export const ISTIO_KUBERNETES_RANGES: Readonly<Record<string, KubernetesRange>> = {
   '1.24': { oldest: '1.28', newest: '1.31' },
