@@ -2,7 +2,7 @@ import { parseArgs } from 'util';
 import { FORMATS } from './formats';
 import { judge, policyOf } from './report';
 import { show } from '../common/problems';
-import { readInput } from '../sources/input';
+import { readBothHalves } from '../sources/halves';
 
 /** `keelson check`. Returns the exit code. */
 export function checkCommand(args: string[]): number {
@@ -15,6 +15,7 @@ export function checkCommand(args: string[]): number {
       'kubernetes-version': { type: 'string' },
       fargate: { type: 'boolean' },
       'inert-kind': { type: 'string', multiple: true },
+      cluster: { type: 'string' },
       'fail-on': { type: 'string' },
       acknowledge: { type: 'string', multiple: true },
     },
@@ -29,13 +30,13 @@ export function checkCommand(args: string[]): number {
     }),
   );
 
-  const input = readInput(positionals, {
+  const options = {
     namespace: values.namespace,
     kubernetesVersion: values['kubernetes-version'],
     fargate: values.fargate,
     inertKinds: values['inert-kind'],
-  });
-  const report = judge(input, policy);
+  };
+  const report = judge(readBothHalves(positionals, options, values.cluster), policy);
   console.log(format(report));
   return report.failed ? 1 : 0;
 }

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'url';
 import { FileFinding, Report } from './report';
 import { isOpen } from '../checks/finding';
 import { RULES } from '../checks/rules';
+import { CLOUDFORMATION } from '../manifest/cloud';
 import { originText } from '../manifest/origin';
 import { describe, identityOf } from '../manifest/resource';
 
@@ -14,9 +15,10 @@ export function printable(line: string): string {
   return line.replace(/\p{Cc}/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
-export function summaryOf({ input: { snapshot, files, passedOver, copies }, counts }: Report): string {
+export function summaryOf({ input: { snapshot, files, passedOver, copies, assembly }, counts }: Report): string {
   return [
     `${count(snapshot.resources.length, 'object')} in ${count(files, 'file')}: ${count(counts.error, 'error')}, ${count(counts.warning, 'warning')}, ${counts.unknown} unknown, ${counts.acknowledged} acknowledged`,
+    ...(assembly ? [`${count(assembly.templates, 'template')} read${assembly.cluster ? ` for the cluster ${assembly.cluster}` : ''}`] : []),
     ...(passedOver.length > 0 ? [`${count(passedOver.length, 'other file')} passed over`] : []),
     ...(copies > 0 ? [`${count(copies, 'owned object')} judged through an owner or sibling`] : []),
   ].join('; ');
@@ -43,7 +45,7 @@ function text(report: Report): string {
       `  so ${rule.consequence}`,
       `  fix: ${remedy}`,
     ]);
-  return [findings.map(printable), caveatsOf(report), [summaryOf(report)]]
+  return [findings.map(printable), caveatsOf(report), [printable(summaryOf(report))]]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
@@ -55,6 +57,7 @@ function json({ input, results, counts, failed }: Report): string {
       version: 1,
       failed,
       summary: { objects: input.snapshot.resources.length, files: input.files, owned: input.copies, ...counts },
+      assembly: input.assembly && { templates: input.assembly.templates, cluster: input.assembly.cluster },
       findings: results.map((result) => ({
         id: result.id,
         status: result.status,
@@ -65,6 +68,7 @@ function json({ input, results, counts, failed }: Report): string {
           namespace: result.resource.namespace,
           name: result.resource.name,
         },
+        construct: result.resource.manifest.apiVersion === CLOUDFORMATION ? result.resource.name : undefined,
         file: result.origin.file,
         line: result.origin.line,
         message: result.message,

@@ -18,6 +18,7 @@ const COMMANDS: Record<string, Command> = {
     usage: `check PATH...
 
 Checks the manifests in files and folders, or on standard input (-), as one platform.
+A folder that \`cdk synth\` wrote is checked against them: keelson check cdk8s.out cdk.out
 Exits with 0 if they are clean, 1 for findings, and 2 for bad usage or unreadable input.
 
   --format text|json|sarif    default: text
@@ -25,6 +26,7 @@ Exits with 0 if they are clean, 1 for findings, and 2 for bad usage or unreadabl
   --kubernetes-version 1.NN   the cluster's version
   --fargate                   the cluster runs pods on Fargate
   --inert-kind KIND.GROUP     a custom kind that makes no pods or Services; may be repeated
+  --cluster NAME              which of the cloud assembly's clusters the manifests are for
   --fail-on warning|error     the least that exits with 1; default: warning
   --acknowledge ID=REASON     accepts a check's findings everywhere; may be repeated`,
     run: checkCommand,
@@ -43,6 +45,7 @@ Exits with 0 if it is reached, 1 if it is denied or that is unknown, and 2 for b
   --audience AUDIENCE         the token's audience; may be repeated
   --format text|json          default: text
   --inert-kind KIND.GROUP     as for check
+  --cluster NAME              accepted as for check, though only the manifests are read
   --namespace, -n NAME        for objects that have none; default: default`,
     run: explainCommand,
   },

@@ -6,7 +6,7 @@ import { plaintextSecret } from '../checks/rules/hygiene/plaintext-secret';
 import { show } from '../common/problems';
 import { FileOrigin } from '../manifest/origin';
 import { Snapshot } from '../manifest/snapshot';
-import { Input } from '../sources/input';
+import { BothHalves } from '../sources/halves';
 
 /** All that the command line reads comes from files. */
 export interface FileFinding extends RuleFinding {
@@ -14,7 +14,7 @@ export interface FileFinding extends RuleFinding {
 }
 
 export interface Report {
-  readonly input: Input;
+  readonly input: BothHalves;
   readonly results: readonly FileFinding[];
   readonly counts: Readonly<Record<Status, number>>;
   readonly failed: boolean;
@@ -41,7 +41,7 @@ export function policyOf(failOn: unknown = 'warning', acknowledgements: readonly
 }
 
 /** Runs every rule, and orders the results by file and line. */
-export function judge(input: Input, { failOn, reasons }: Policy): Report {
+export function judge(input: BothHalves, { failOn, reasons }: Policy): Report {
   const findings = [
     ...runRules(RULES, input.snapshot),
     ...runRules([plaintextSecret], new Snapshot(input.partialSecrets)),

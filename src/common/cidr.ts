@@ -52,3 +52,6 @@ export const PRIVATE_RANGES = {
   ipv4: ['10.0.0.0/8', '100.64.0.0/10', '169.254.0.0/16', '172.16.0.0/12', '192.168.0.0/16'],
   ipv6: ['fc00::/7', 'fe80::/10'],
 } as const;
+
+/** The EKS Pod Identity agent, which listens on each node. */
+export const POD_IDENTITY_AGENT = ['169.254.170.23/32', 'fd00:ec2::23/128'];

@@ -1,3 +1,4 @@
+import { Cloud } from './cloud';
 import { identityOf, Resource, ResourceOf } from './resource';
 import { groupBy } from '../common/objects';
 
@@ -10,6 +11,8 @@ export interface ClusterFacts {
   readonly inertKinds?: readonly string[];
   /** Set if objects that are deployed with these were left out, so that nothing can be called absent. */
   readonly isPartial?: boolean;
+  /** What the stacks of a cloud assembly do to it. */
+  readonly cloud?: Cloud;
 }
 
 /** The objects of one cluster that are in sight, indexed once. */

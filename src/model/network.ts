@@ -66,6 +66,13 @@ export function opensEgressToHosts(snapshot: Snapshot, workload: Workload): bool
   return isolationsOf(snapshot, workload, 'Egress').some(({ allowances }) => !allowances.every(isSingleAddress));
 }
 
+/** The egress rules that can lead outside the cluster, or nothing if no policy restricts the workload's egress. */
+export function addressAllowances(snapshot: Snapshot, workload: Workload): readonly Allowance[] | undefined {
+  const isolations = isolationsOf(snapshot, workload, 'Egress');
+  if (isolations.length === 0) return undefined;
+  return isolations.flatMap(({ allowances }) => allowances.filter(({ peer }) => !peer || peer.ipBlock));
+}
+
 function gateOf(snapshot: Snapshot, workload: Workload, direction: Direction, other: Pods | Client, socket: Socket): Gate {
   const what = `the connection ${direction === 'Egress' ? 'out to' : 'to'} port ${socket.number}`;
   const gate = (allowed: Verdict, by: readonly NetworkPolicy[]): Gate => ({

@@ -1,4 +1,5 @@
 // Objects that no manifest declares, but that the cluster or a controller is known to make.
+import { secretSyncs } from './cloud';
 import { derived } from './derived';
 import { impliedGateways } from './gateway-chart';
 import { containersOf, declaredWorkloads, Workload, workloadOf } from './workloads';
@@ -139,10 +140,17 @@ const secretSyncRules = derived((snapshot) =>
   }),
 );
 
-function* syncedSecrets(snapshot: Snapshot): Iterable<Supply> {
-  for (const { role, resources, resourceNames = [] } of secretSyncRules(snapshot)) {
-    if (resources?.includes('secrets')) yield* resourceNames.map((name) => secretOf(role, name));
-  }
+/** The Secrets that a `SecretSyncRole` names, each by its Role. */
+export function secretsNamedForSync(snapshot: Snapshot): Supply[] {
+  const rules = secretSyncRules(snapshot).filter(({ resources }) => resources?.includes('secrets'));
+  return rules.flatMap(({ role, resourceNames = [] }) => resourceNames.map((name) => secretOf(role, name)));
+}
+
+/** The stacks tell which they are. Without those, the roles are taken at their word. Their keys are for the rule `sync-key`. */
+function syncedSecrets(snapshot: Snapshot): Supply[] {
+  const syncs = secretSyncs(snapshot);
+  if (syncs.length === 0) return secretsNamedForSync(snapshot);
+  return syncs.map(({ resource, namespace, name }) => ({ by: resource, kind: 'Secret', namespace, name }));
 }
 
 /** Each as `deployments namespace/name`. */
@@ -154,8 +162,9 @@ const rolledBySync = derived((snapshot): ReadonlySet<string> => {
   return rolled;
 });
 
-/** Whether the secret sync rolls a workload. Its role need not name the Secrets, so any that the workload reads may be synced. */
+/** Whether the secret sync rolls a workload. Its role need not name the Secrets, so without the stacks, any that it reads may be synced. */
 export function readsSyncedSecrets(snapshot: Snapshot, { resource }: Workload): boolean {
+  if (secretSyncs(snapshot).length > 0) return false;
   return rolledBySync(snapshot).has(`${ROLLABLE[resource.manifest.kind]} ${qualifiedName(resource)}`);
 }
 

@@ -12,6 +12,10 @@ const KUSTOMIZATION = /^(kustomization\.ya?ml|Kustomization)$/;
 const TRANSFORMS =
   /^(namespace|name(Prefix|Suffix)|commonLabels|commonAnnotations|labels|images|patches.*|components|replacements|transformers|helmCharts|.*Generator)$/;
 
+/** What the CDK writes into a cloud assembly. An asset is a copy of something else, and is not applied to a cluster from there. */
+const OF_ASSEMBLY =
+  /^(asset\.|assembly-|bundling-temp-|cdk\.out$|(manifest|tree|.*validation-report)\.json$)|\.(template|assets|metadata)\.json$/;
+
 export interface Candidate {
   readonly file: string;
   /** Whether the user named the file itself rather than a folder above it. */
@@ -24,6 +28,8 @@ export interface Listing {
   readonly candidates: readonly Candidate[];
   /** Kustomizations that change what they list. */
   readonly overlays: readonly string[];
+  /** The folders that `cdk synth` wrote. */
+  readonly assemblies: readonly Candidate[];
 }
 
 /** Every file at or below the paths, once however many paths or links lead to it, in an order that is the same everywhere. */
@@ -32,6 +38,8 @@ export function listFiles(paths: readonly string[]): Listing {
   const folders = new Set<string>();
   const overlays: string[] = [];
   const fragments = new Set<string>();
+  const assemblies: Candidate[] = [];
+  const namedFolders = new Set(paths.filter(isFolder).map((given) => fs.realpathSync(given)));
 
   const walk = (folder: string, reason?: string) => {
     const real = fs.realpathSync(folder);
@@ -39,7 +47,10 @@ export function listFiles(paths: readonly string[]): Listing {
     folders.add(real);
     const entries = fs.readdirSync(folder, { withFileTypes: true }).sort((one, other) => (one.name < other.name ? -1 : 1));
     const isChart = entries.some(({ name }) => name === 'Chart.yaml');
+    const isAssembly = isCloudAssembly(entries);
+    if (isAssembly) assemblies.push({ file: folder, named: namedFolders.has(real) });
     for (const entry of entries.filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')) {
+      if (isAssembly && OF_ASSEMBLY.test(entry.name)) continue;
       const file = path.join(folder, entry.name);
       const isManifestName = MANIFEST_FILE.test(entry.name);
       const target = entry.isSymbolicLink() ? fs.statSync(file, { throwIfNoEntry: isManifestName }) : entry;
@@ -66,7 +77,18 @@ export function listFiles(paths: readonly string[]): Listing {
   return {
     candidates: [...candidates].map(([key, found]) => (fragments.has(key) && !found.named ? { ...found, reason: PATCH } : found)),
     overlays,
+    assemblies,
   };
+}
+
+function isFolder(given: string): boolean {
+  return given !== STDIN && fs.statSync(given, { throwIfNoEntry: false })?.isDirectory() === true;
+}
+
+/** The CDK marks its folder with a file `cdk.out`, which a copy of the JSON files alone lacks. */
+function isCloudAssembly(entries: readonly fs.Dirent[]): boolean {
+  if (entries.some((entry) => entry.name === 'cdk.out' && entry.isFile())) return true;
+  return entries.some(({ name }) => name === 'manifest.json') && entries.some(({ name }) => name.endsWith('.template.json'));
 }
 
 /** Whether a file's name allows it to hold YAML or JSON, or a kustomization says that it does. */

@@ -16,7 +16,7 @@ import { fieldOf, Resource } from '../manifest/resource';
 import { ClusterFacts, Snapshot } from '../manifest/snapshot';
 import { StageName } from '../manifest/stages';
 
-export interface InputOptions extends Omit<ClusterFacts, 'isPartial'> {
+export interface InputOptions extends Omit<ClusterFacts, 'isPartial' | 'cloud'> {
   /** Where objects without a namespace go; `default` if left out. */
   readonly namespace?: string;
 }
@@ -32,6 +32,8 @@ export interface Input {
   readonly copies: number;
   /** What the reader must know to trust the result. */
   readonly notes: readonly string[];
+  /** The cloud assemblies among the folders, which `readBothHalves` reads. */
+  readonly assemblies: readonly Candidate[];
 }
 
 interface PassedOver {
@@ -49,12 +51,17 @@ interface ManifestFile {
 /** Reading stops after this many unreadable files. */
 const MAX_PROBLEMS = 20;
 
+const NAME_THE_ASSEMBLY = 'is a CloudFormation template; name the whole folder that `cdk synth` wrote';
+
 /** Throws, with file and line, for what cannot be read. */
 export function readInput(paths: readonly string[], options: InputOptions): Input {
   if (paths.length === 0) throw new Error('no manifests were named; give files or folders, or - for standard input');
-  const { candidates, overlays } = listFiles(paths);
+  const { candidates, overlays, assemblies } = listFiles(paths);
   const input = readFiles(candidates, options, overlays);
-  if (input.snapshot.resources.length > 0) return input;
+  if (input.snapshot.resources.length > 0) return { ...input, assemblies };
+  if (assemblies.some(({ named }) => named)) {
+    throw new Error('a cloud assembly has no manifests to be checked against; name those too, as in `cdk8s.out cdk.out`');
+  }
   throw new Error(
     `found no Kubernetes object in ${paths.map(nameOf).join(', ')}; a chart or an overlay must be rendered first, with \`helm template\` or \`kustomize build\``,
   );
@@ -94,6 +101,7 @@ export function readFiles(candidates: readonly Candidate[], options: InputOption
     partialSecrets: admit(entriesOf(fragments, namespace)),
     copies: all.length - snapshot.resources.length,
     notes,
+    assemblies: [],
   };
 }
 
@@ -120,6 +128,7 @@ function parseFiles(
       files.push({ name: nameOf(file), objects: manifestsIn(readText(file), nameOf(file)), place });
     } catch (error) {
       if (error instanceof NotManifests && !named) passedOver.push({ file, reason: error.reason });
+      else if (error instanceof NotManifests && file.endsWith('.template.json')) problems.push(`${file} ${NAME_THE_ASSEMBLY}`);
       else problems.push((error as Error).message);
     }
   }

@@ -1,10 +1,4 @@
 import { Rule } from '../rule';
-import { VALIDATION_RULES } from './validation';
-import { REFERENCE_RULES } from './references';
-import { OPERATION_RULES } from './operations';
-import { CALL_RULES } from './calls';
-import { GITOPS_RULES } from './gitops';
-import { ISTIO_RULES } from './istio';
 import { ALB_RULES } from './alb';
 import { albClassOverrides } from './alb/class-overrides';
 import { albConditionValues } from './alb/condition-values';
@@ -18,10 +12,14 @@ import { albRegion } from './alb/region';
 import { albShadowedHost } from './alb/shadowed-host';
 import { albTargetGroups } from './alb/target-groups';
 import { wildcardExposesHost } from './alb/wildcard-exposes-host';
+import { CALL_RULES } from './calls';
+import { CLOUD_RULES } from './cloud';
+import { GITOPS_RULES } from './gitops';
 import { plaintextSecret } from './hygiene/plaintext-secret';
 import { publicLoadBalancer } from './hygiene/public-load-balancer';
 import { clusterAdminBinding, wildcardRbac } from './hygiene/rbac';
 import { stagedBeforeCrd } from './hygiene/staged-before-crd';
+import { ISTIO_RULES } from './istio';
 import { conflictingMtls } from './mesh/conflicting-mtls';
 import { duplicateHost } from './mesh/duplicate-host';
 import { duplicateObject } from './objects/duplicate-object';
@@ -29,6 +27,7 @@ import { illegalName } from './objects/illegal-name';
 import { mangledText } from './objects/mangled-text';
 import { roleWithoutWorkload } from './objects/role-without-workload';
 import { unresolvedToken } from './objects/unresolved-token';
+import { OPERATION_RULES } from './operations';
 import { callerBlocked } from './policy/blocked-caller';
 import { callerNotAdmitted } from './policy/caller-not-admitted';
 import { destinationTls, ingressBypassesGateway, networkPolicyBlocks, routeDenied } from './policy/closed-hops';
@@ -42,6 +41,7 @@ import {
   workloadWithoutSidecar,
 } from './policy/selection';
 import { tokenNotChecked } from './policy/token-not-checked';
+import { REFERENCE_RULES } from './references';
 import { deadRoute } from './routes/dead-route';
 import { destinationPort, destinationService, destinationSubset, serviceNotExported } from './routes/destination';
 import { gatewayPort, gatewaySelector, hostWithoutRoute, routeGateway, routeHost, routeNotExported } from './routes/gateway';
@@ -53,6 +53,7 @@ import { SCHEMA_RULES } from './schemas';
 import { releaseRacesInjector } from './stages/release-races-injector';
 import { stagedTooEarly } from './stages/staged-too-early';
 import { undeclaredNamespace } from './stages/undeclared-namespace';
+import { VALIDATION_RULES } from './validation';
 import { daemonSetOnFargate } from './workloads/fargate';
 import { mutableImageTag } from './workloads/mutable-image';
 import { podSecurity, podSecurityLabel, podSecuritySidecar } from './workloads/pod-security';
@@ -138,4 +139,5 @@ export const RULES: readonly Rule[] = [
   ...ISTIO_RULES,
   ...ALB_RULES,
   ...CALL_RULES,
+  ...CLOUD_RULES,
 ];

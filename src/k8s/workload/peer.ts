@@ -1,5 +1,5 @@
 import type { Destination } from './destination';
-import { cidr as cidrFormat } from '../../common/cidr';
+import { cidr as cidrFormat, POD_IDENTITY_AGENT } from '../../common/cidr';
 import { boolean, port as portFormat, struct } from '../../common/formats';
 import { dnsLabel, host as hostFormat, serviceName } from '../../common/names';
 import { Format, Problems } from '../../common/problems';
@@ -7,8 +7,6 @@ import { madeIn, Slip, slipsInOptions } from '../../common/slips';
 
 /** The domains of AWS's APIs, and of their dual-stack endpoints. */
 const AWS_HOSTS = ['*.amazonaws.com', '*.api.aws'];
-/** The EKS Pod Identity agent, which listens on each node. */
-const POD_IDENTITY_AGENT = ['169.254.170.23/32', 'fd00:ec2::23/128'];
 
 /** Options for `Peer.aws`. */
 export interface AwsPeerOptions {

@@ -103,11 +103,11 @@ export function missing(snapshot: Snapshot, { resource, verb, reference }: Use):
 }
 
 /** A violation for each use of an undeclared object. If it cannot be called missing, that is said once, however many use it. */
-export function* missingAmong(snapshot: Snapshot, uses: Iterable<Use>): Iterable<Violation> {
+export function* missingAmong(snapshot: Snapshot, uses: Iterable<Use>, violationOf = missing): Iterable<Violation> {
   const doubted = new Set<string>();
   for (const use of uses) {
     if (!isUndeclared(snapshot, use.reference) || doubted.has(identityOf(use.reference))) continue;
-    const violation = missing(snapshot, use);
+    const violation = violationOf(snapshot, use);
     if (isSerious(violation.doubt)) doubted.add(identityOf(use.reference));
     yield violation;
   }

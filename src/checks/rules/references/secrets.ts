@@ -10,6 +10,7 @@ import { gateways, gatewayWorkloads } from '../../../model/routing/gateways';
 import { blindSpot, mayBePatched } from '../../../model/sight';
 import { awaitsMount, CERTIFICATE, EXTERNAL_SECRET, readsSyncedSecrets, suppliesOf } from '../../../model/supplies';
 import { Rule, Violation } from '../../rule';
+import { unsyncedSecret } from '../cloud/unsynced';
 import { authoredWorkloads } from '../workloads/authored';
 
 function useOfSecret(resource: Resource, verb: string, name = ''): Use {
@@ -39,7 +40,7 @@ export const missingSecret: Rule = {
   severity: 'warning',
   summary: 'Something in sight makes each Secret that a pod, a ServiceAccount or an Ingress names. Otherwise the result is unknown.',
   consequence: 'it would not work until something makes that Secret',
-  check: (snapshot) => missingAmong(snapshot, secretUses(snapshot)),
+  check: (snapshot) => missingAmong(snapshot, secretUses(snapshot), unsyncedSecret),
 };
 
 export const secretNeverMounted: Rule = {

@@ -2,7 +2,7 @@ import { APPLICATION } from '../../../manifest/kinds';
 import { isKind } from '../../../manifest/resource';
 import { Rule } from '../../rule';
 
-const ALWAYS_THERE = ['default', 'kube-system', 'kube-public', 'kube-node-lease', 'flux-system'];
+export const ALWAYS_THERE = ['default', 'kube-system', 'kube-public', 'kube-node-lease', 'flux-system'];
 
 export const undeclaredNamespace: Rule = {
   id: 'undeclared-namespace',

@@ -1,0 +1,16 @@
+// The stacks against the manifests. These rules have something to read only when `keelson check` is given a cloud assembly.
+import { databaseClosed, databaseEgress } from './databases';
+import { podRoleEgress, podRoleUnused } from './pod-roles';
+import { syncKey, syncNamespace, syncNotGranted, syncRollout } from './syncs';
+import { Rule } from '../../rule';
+
+export const CLOUD_RULES: readonly Rule[] = [
+  syncKey,
+  syncNamespace,
+  syncRollout,
+  syncNotGranted,
+  databaseEgress,
+  databaseClosed,
+  podRoleUnused,
+  podRoleEgress,
+];

@@ -1,0 +1,119 @@
+// From a role for a ServiceAccount to the pods that use it, and from those to AWS.
+import { isKnownNamespace, namespaceDoubt, nearNamespace } from './namespaces';
+import { POD_IDENTITY_AGENT } from '../../../common/cidr';
+import { nearMatch } from '../../../common/near-match';
+import { groupBy } from '../../../common/objects';
+import { PodRoleBinding } from '../../../manifest/cloud';
+import { NETWORK_POLICY } from '../../../manifest/kinds';
+import { cite } from '../../../manifest/resource';
+import { Snapshot } from '../../../manifest/snapshot';
+import { appliedByStack, templateDoubt } from '../../../model/cloud';
+import { derived } from '../../../model/derived';
+import { settingsOf } from '../../../model/environment';
+import { mayLeaveFor } from '../../../model/outlets';
+import { DeclaredRelease, declaredReleases } from '../../../model/releases';
+import { blindSpot } from '../../../model/sight';
+import { Doubt } from '../../../model/verdict';
+import { allWorkloads, containersOf, Workload, workloadsIn } from '../../../model/workloads';
+import { Rule } from '../../rule';
+
+/** The accounts of EKS's add-ons, which are installed outside Git. */
+const ADD_ON_ACCOUNT =
+  /^(kube-system\/(aws-node|(ebs|efs|fsx|s3)-csi-.*)|amazon-cloudwatch\/cloudwatch-agent|opentelemetry-operator-system\/.*|amazon-network-flow-monitor\/.*)$/;
+
+/** With one of these, an SDK calls something other than AWS's own addresses. */
+const DETOUR = /^(https_proxy|all_proxy|aws_endpoint_url.*)$/i;
+
+const workloadsByAccount = derived((snapshot) => groupBy(allWorkloads(snapshot), accountOf));
+const releasesByNamespace = derived((snapshot) => groupBy(declaredReleases(snapshot), ({ namespace }) => namespace));
+
+function accountOf({ namespace, serviceAccount }: Pick<Workload, 'namespace' | 'serviceAccount'>): string {
+  return `${namespace}/${serviceAccount}`;
+}
+
+function podRoles(snapshot: Snapshot): readonly PodRoleBinding[] {
+  return snapshot.facts.cloud?.podRoles ?? [];
+}
+
+/** A chart takes the name of an account from its values, or else makes one from its own name or the release's. */
+function makesAccount({ name, chart, values }: DeclaredRelease, account: string): boolean {
+  if (JSON.stringify(values).includes(`"${account}"`)) return true;
+  const { name: given } = (values.serviceAccount ?? {}) as { name?: unknown };
+  return !given && [name, chart].some((stem) => account === stem || account.startsWith(`${stem}-`));
+}
+
+function isUsed(snapshot: Snapshot, role: PodRoleBinding): boolean {
+  if (workloadsByAccount(snapshot).has(accountOf(role)) || ADD_ON_ACCOUNT.test(accountOf(role))) return true;
+  const releases = releasesByNamespace(snapshot).get(role.namespace) ?? [];
+  return releases.some((release) => makesAccount(release, role.serviceAccount));
+}
+
+function unusedDoubt(snapshot: Snapshot, role: PodRoleBinding): Doubt | undefined {
+  const { namespace, serviceAccount } = role;
+  const doubt = templateDoubt(role, namespace, serviceAccount) ?? appliedByStack(snapshot, namespace);
+  if (doubt) return doubt;
+  // A namespace that is a slip away from a declared one has no pods. Any other may be filled from elsewhere.
+  const isSlip = !isKnownNamespace(snapshot, namespace) && nearNamespace(snapshot, namespace) !== undefined;
+  return isSlip ? namespaceDoubt(snapshot, namespace) : blindSpot(snapshot, 'Pod', namespace);
+}
+
+function unusedRemedy(snapshot: Snapshot, { namespace, serviceAccount }: PodRoleBinding): string {
+  const near = isKnownNamespace(snapshot, namespace) ? undefined : nearNamespace(snapshot, namespace);
+  if (near) return `write the namespace ${near}`;
+  const workloads = workloadsIn(snapshot, namespace);
+  const account = nearMatch(
+    serviceAccount,
+    workloads.map((workload) => workload.serviceAccount),
+  );
+  return account ? `write ${account}` : `set serviceAccountName: ${serviceAccount} on the pods that need it, or remove the role`;
+}
+
+export const podRoleUnused: Rule = {
+  id: 'pod-role-unused',
+  severity: 'warning',
+  summary: 'Some pod uses each ServiceAccount that a stack gives a role.',
+  consequence: "the pods that were meant would have their node's role, or none",
+  *check(snapshot) {
+    for (const role of podRoles(snapshot).filter((one) => !isUsed(snapshot, one))) {
+      yield {
+        resource: role.resource,
+        doubt: unusedDoubt(snapshot, role),
+        problem: `is for the ServiceAccount ${accountOf(role)}, which no pod uses`,
+        remedy: unusedRemedy(snapshot, role),
+      };
+    }
+  },
+};
+
+/** What a workload needs in order to use its role, and cannot reach. */
+function blockedService(snapshot: Snapshot, workload: Workload, { by }: PodRoleBinding): string | undefined {
+  if (by === 'pod identity' && !mayLeaveFor(snapshot, workload, POD_IDENTITY_AGENT, 80)) return 'the Pod Identity agent';
+  // With Pod Identity, a pod that only signs a database's login needs no API. IRSA itself needs STS.
+  const port = by === 'irsa' ? 443 : { anyBut: [53, 80] };
+  if (mayLeaveFor(snapshot, workload, undefined, port)) return undefined;
+  const settings = containersOf(workload.pod).flatMap((container) => settingsOf(snapshot, workload, container));
+  return settings.some(({ name }) => DETOUR.test(name)) ? undefined : "AWS's APIs";
+}
+
+export const podRoleEgress: Rule = {
+  id: 'pod-role-egress',
+  severity: 'warning',
+  summary: "The NetworkPolicies of pods with a role let them out to the Pod Identity agent and to AWS's APIs.",
+  consequence: 'its calls to AWS would time out',
+  *check(snapshot) {
+    for (const role of podRoles(snapshot)) {
+      const workloads = workloadsByAccount(snapshot).get(accountOf(role)) ?? [];
+      const blocked = workloads.map((workload) => blockedService(snapshot, workload, role));
+      // Of the workloads that share an account, one may be all that needs the role.
+      if (blocked.includes(undefined)) continue;
+      for (const [index, { resource, namespace }] of workloads.entries()) {
+        yield {
+          resource,
+          doubt: templateDoubt(role) ?? blindSpot(snapshot, NETWORK_POLICY, namespace),
+          problem: `has a role from ${cite(role.resource)}, but no NetworkPolicy lets it out to ${blocked[index]}`,
+          remedy: 'add allowTo(k8s.Peer.aws()) to its MeshedWorkload',
+        };
+      }
+    }
+  },
+};

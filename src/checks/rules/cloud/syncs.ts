@@ -1,0 +1,158 @@
+// From a Secret that a stack syncs to its namespace, its readers, the workloads that it rolls and its rights.
+import { isKnownNamespace, namespaceDoubt, nearNamespace } from './namespaces';
+import { nearMatch } from '../../../common/near-match';
+import { ROLLABLE, secretSyncGroup } from '../../../common/secret-sync';
+import { SecretSync } from '../../../manifest/cloud';
+import { hasPlaceholder } from '../../../manifest/placeholders';
+import { cite, qualifiedName, Reference } from '../../../manifest/resource';
+import { Snapshot } from '../../../manifest/snapshot';
+import { appliedByStack, secretSyncs, syncsOf, templateDoubt } from '../../../model/cloud';
+import { Action, groupMay } from '../../../model/group-rights';
+import { blindSpot, clusterBlindSpot, mayBePatched } from '../../../model/sight';
+import { ROLE_BINDING, suppliesOf } from '../../../model/supplies';
+import { Doubt, every, isSerious } from '../../../model/verdict';
+import { Rule, Violation } from '../../rule';
+import { nameOf, nearNameOf, otherNamespaceOf } from '../references/missing';
+import { podUses } from '../references/pods';
+
+/** What the function does to a Secret at every deploy. */
+const SECRET_VERBS = ['get', 'create', 'patch'];
+
+function keyDoubt(snapshot: Snapshot, syncs: readonly SecretSync[], secret: Reference): Doubt | undefined {
+  const hasOtherWriter = suppliesOf(snapshot, secret).length > syncs.length || snapshot.get('Secret', secret.namespace, secret.name);
+  if (hasOtherWriter) return { because: 'something else writes that Secret too' };
+  if (syncs.some(({ adopts }) => adopts)) return { because: 'the sync may adopt a Secret that has other keys' };
+  return templateDoubt(syncs[0], ...syncs.flatMap(({ keys = [] }) => keys)) ?? mayBePatched(snapshot);
+}
+
+export const syncKey: Rule = {
+  id: 'sync-key',
+  severity: 'warning',
+  summary: 'A Secret that a stack syncs has the keys that a pod reads from it.',
+  consequence: 'its pods would never start',
+  *check(snapshot) {
+    if (secretSyncs(snapshot).length === 0) return;
+    for (const { resource, reference } of podUses(snapshot)) {
+      const syncs = reference.kind === 'Secret' ? syncsOf(snapshot, reference) : [];
+      if (syncs.length === 0 || syncs.some(({ keys }) => !keys)) continue;
+      const written = [...new Set(syncs.flatMap(({ keys = [] }) => keys))];
+      for (const key of reference.keys.filter((one) => !written.includes(one) && !hasPlaceholder(one))) {
+        const near = nearMatch(key, written);
+        yield {
+          resource,
+          doubt: keyDoubt(snapshot, syncs, reference),
+          problem: `reads the key ${key} of the ${nameOf(reference)}, which ${cite(syncs[0].resource)} does not write`,
+          remedy: near ? `write ${near}` : `add it to that sync's keyMapping or templates, or read one of ${written.join(', ')}`,
+        };
+      }
+    }
+  },
+};
+
+export const syncNamespace: Rule = {
+  id: 'sync-namespace',
+  severity: 'warning',
+  summary: 'The manifests declare each namespace that a stack syncs a Secret into.',
+  consequence: 'the stack would fail to deploy',
+  *check(snapshot) {
+    for (const sync of secretSyncs(snapshot)) {
+      const { resource, namespace, name } = sync;
+      if (isKnownNamespace(snapshot, namespace)) continue;
+      const near = nearNamespace(snapshot, namespace);
+      yield {
+        resource,
+        doubt: templateDoubt(sync, namespace) ?? namespaceDoubt(snapshot, namespace),
+        problem: `writes the Secret ${name} into the namespace ${namespace}, which the manifests do not declare`,
+        remedy: near ? `write ${near}, or declare it` : 'add a HardenedNamespace, or acknowledge this if something else creates it',
+      };
+    }
+  },
+};
+
+function rolloutsOf({ namespace, rollouts }: SecretSync): Reference[] {
+  return rollouts.map(({ kind, name }) => ({ kind: `${kind}.apps`, namespace, name }));
+}
+
+function isDeclared(snapshot: Snapshot, { kind, namespace, name }: Reference): boolean {
+  return snapshot.get(kind, namespace, name) !== undefined;
+}
+
+function rolloutDoubt(snapshot: Snapshot, sync: SecretSync, { name }: Reference): Doubt | undefined {
+  return templateDoubt(sync, name) ?? appliedByStack(snapshot, sync.namespace) ?? blindSpot(snapshot, 'Pod', sync.namespace);
+}
+
+function rolloutRemedy(snapshot: Snapshot, workload: Reference): string {
+  const kind = Object.keys(ROLLABLE).find((other) => isDeclared(snapshot, { ...workload, kind: `${other}.apps` }));
+  if (kind) return `it is a ${kind}, so list it under ${kind[0].toLowerCase()}${kind.slice(1)}s`;
+  const near = nearNameOf(snapshot, workload);
+  if (near) return `write ${near}`;
+  const elsewhere = otherNamespaceOf(snapshot, workload);
+  return elsewhere ? `sync the Secret into ${elsewhere}, where that workload is` : 'correct the name, or take it out of rollout';
+}
+
+export const syncRollout: Rule = {
+  id: 'sync-rollout',
+  severity: 'warning',
+  summary: "Each workload in a sync's `rollout` exists.",
+  consequence: 'the pods that were meant would keep the old value after a rotation',
+  *check(snapshot) {
+    for (const sync of secretSyncs(snapshot).filter(({ namespace }) => isKnownNamespace(snapshot, namespace))) {
+      for (const workload of rolloutsOf(sync).filter((one) => !isDeclared(snapshot, one))) {
+        yield {
+          resource: sync.resource,
+          doubt: rolloutDoubt(snapshot, sync, workload),
+          problem: `rolls the ${nameOf(workload)}, which is not declared`,
+          remedy: rolloutRemedy(snapshot, workload),
+        };
+      }
+    }
+  },
+};
+
+/** A chart or an operator hardly binds the sync's group, so they leave only a slight doubt. */
+function grantDoubt(snapshot: Snapshot, sync: SecretSync, name: string): Doubt | undefined {
+  const serious = templateDoubt(sync, name) ?? mayBePatched(snapshot) ?? appliedByStack(snapshot, sync.namespace);
+  if (serious) return serious;
+  const slight = clusterBlindSpot(snapshot) ?? blindSpot(snapshot, ROLE_BINDING, sync.namespace);
+  return slight && { ...slight, isSlight: true };
+}
+
+function* ungranted(snapshot: Snapshot, sync: SecretSync, actions: Action[], what: string, remedy: string): Iterable<Violation> {
+  const group = secretSyncGroup(sync.namespace);
+  const isGranted = every(actions, (action) => groupMay(snapshot, group, action));
+  if (isGranted) return;
+  const unseenRole = { because: 'that group is bound to a role whose rules are not among them; include it' };
+  yield {
+    resource: sync.resource,
+    doubt: isGranted === undefined ? unseenRole : grantDoubt(snapshot, sync, actions[0].name),
+    problem: `${what}, which no Role lets the group ${group} do`,
+    remedy: `${remedy} of a k8s.SecretSyncRole in ${sync.namespace}`,
+  };
+}
+
+function* missingGrants(snapshot: Snapshot, sync: SecretSync): Iterable<Violation> {
+  const { namespace } = sync;
+  if (sync.access === 'nothing') {
+    const actions = SECRET_VERBS.map((verb) => ({ verb, apiGroup: '', resource: 'secrets', namespace, name: sync.name }));
+    yield* ungranted(snapshot, sync, actions, `writes the Secret ${qualifiedName(sync)}`, `add ${sync.name} to secretNames`);
+  }
+  for (const { kind, name } of sync.rollouts) {
+    const workload = { kind: `${kind}.apps`, namespace, name };
+    // A name that is surely wrong is for `sync-rollout`, and granting it would mend nothing.
+    if (!isDeclared(snapshot, workload) && !isSerious(rolloutDoubt(snapshot, sync, workload))) continue;
+    const action = { verb: 'patch', apiGroup: 'apps', resource: ROLLABLE[kind], namespace, name };
+    yield* ungranted(snapshot, sync, [action], `rolls the ${nameOf(workload)}`, `add ${name} to the workloads`);
+  }
+}
+
+export const syncNotGranted: Rule = {
+  id: 'sync-not-granted',
+  severity: 'error',
+  summary: 'A Role lets a sync roll its workloads and, unless its access entry does, write its Secret.',
+  consequence: 'the cluster would refuse the sync, and the stack would fail to deploy',
+  *check(snapshot) {
+    for (const sync of secretSyncs(snapshot)) {
+      if (sync.access !== 'unknown' && isKnownNamespace(snapshot, sync.namespace)) yield* missingGrants(snapshot, sync);
+    }
+  },
+};
