@@ -1,4 +1,11 @@
-const SHAPES = { alb: ['{{', '}}'], host: ['([', '])'], gateway: ['[[', ']]'], route: ['[', ']'], service: ['(', ')'] };
+const SHAPES = {
+  alb: ['{{', '}}'],
+  host: ['([', '])'],
+  gateway: ['[[', ']]'],
+  route: ['[', ']'],
+  service: ['(', ')'],
+  workload: ['[/', '/]'],
+};
 
 type NodeKind = keyof typeof SHAPES;
 
@@ -12,7 +19,7 @@ interface Node {
 /** A Mermaid flowchart whose text depends on what is in it, and not on the order in which that was added. */
 export class Flowchart {
   private readonly nodes = new Map<string, Node>();
-  private readonly edges = new Map<string, { from: string; to: string; label: string }>();
+  private readonly edges = new Map<string, { from: string; to: string; label: string; isBlocked?: boolean }>();
 
   /** Returns the key by which edges name the node. */
   public node(kind: NodeKind, lines: string[], { isDeclared } = { isDeclared: true }): string {
@@ -23,6 +30,11 @@ export class Flowchart {
 
   public edge(from: string, to: string, label: string = ''): void {
     this.edges.set(JSON.stringify([from, to, label]), { from, to, label });
+  }
+
+  /** Drawn dotted and red, with a cross for its head. */
+  public blockedEdge(from: string, to: string, label: string): void {
+    this.edges.set(JSON.stringify([from, to, label]), { from, to, label, isBlocked: true });
   }
 
   public toString(): string {
@@ -37,10 +49,13 @@ export class Flowchart {
       lines.push(`${ids.get(key)}${open}"${node.lines.map(escaped).join('<br>')}"${close}${node.isDeclared ? '' : ':::undeclared'}`);
     }
 
-    for (const [, { from, to, label }] of sorted(this.edges)) {
-      const arrow = label.trim() === '' ? '-->' : `-->|"${escaped(label)}"|`;
-      lines.push(`${ids.get(from)} ${arrow} ${ids.get(to)}`);
+    const edges = sorted(this.edges).map(([, edge]) => edge);
+    for (const { from, to, label, isBlocked } of edges) {
+      const text = label.trim() === '' ? '' : `|"${escaped(label)}"|`;
+      lines.push(`${ids.get(from)} ${isBlocked ? '-.-x' : '-->'}${text} ${ids.get(to)}`);
     }
+    const blocked = edges.flatMap(({ isBlocked }, index) => (isBlocked ? [index] : []));
+    if (blocked.length > 0) lines.push(`linkStyle ${blocked.join(',')} stroke:red`);
     if ([...this.nodes.values()].some(({ isDeclared }) => !isDeclared)) lines.push('classDef undeclared stroke-dasharray: 5 5');
     return lines.join('\n  ');
   }

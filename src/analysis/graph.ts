@@ -1,6 +1,7 @@
 import { Flowchart } from './flowchart';
 import { qualifiedName } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
+import { Attempt, attempts, doubtAbout } from '../model/attempts';
 import { AlbRoute } from '../model/fronts/alb-ingress';
 import { albActionOf } from '../model/fronts/alb-rules';
 import { LoadBalancer, loadBalancers } from '../model/fronts/load-balancer';
@@ -8,14 +9,16 @@ import { isExported } from '../model/mesh/exports';
 import { Binding, bindings, delegateOf } from '../model/routing/attachment';
 import { gateways, gatewayWorkloads, Listener, listenersOn } from '../model/routing/gateways';
 import { NamedMatch, Route, RouteMatch, RouteRule, TextMatch } from '../model/routing/route';
-import { backendsOf, serviceAt, servicePort } from '../model/services';
+import { backendsAt, backendsOf, serviceAt, servicePort } from '../model/services';
+import { Workload } from '../model/workloads';
 
-/** Draws the routes from load balancers to Services as a Mermaid flowchart. */
-export function graph(snapshot: Snapshot): string {
+/** Draws the routes from load balancers to Services as a Mermaid flowchart, and on request the calls that workloads are configured to make. */
+export function graph(snapshot: Snapshot, { calls = false } = {}): string {
   const drawing = new Drawing(snapshot);
   for (const balancer of loadBalancers(snapshot)) drawing.addLoadBalancer(balancer);
   for (const gateway of gateways(snapshot)) drawing.addListeners(gateway.listeners.items);
   for (const binding of bindings(snapshot)) drawing.addBinding(binding);
+  if (calls) for (const attempt of attempts(snapshot)) drawing.addCall(attempt);
   return drawing.chart.toString();
 }
 
@@ -49,6 +52,21 @@ class Drawing {
     const from = this.gatewayNode(binding.parent, { isDeclared: binding.gateway !== undefined });
     this.chart.edge(from, this.routeNode(binding.route.by), bindingLabel(this.snapshot, binding));
     this.addRoute(binding.route);
+  }
+
+  public addCall({ address, serviceKey, port = address.port, closed }: Attempt): void {
+    const from = this.callerNode(address.from);
+    const to = this.serviceNode(serviceKey);
+    const call = port === undefined ? 'calls' : `calls port ${port}`;
+    if (closed.length === 0) return this.chart.edge(from, to, call);
+    this.chart.blockedEdge(from, to, `${call}: ${doubtAbout(closed) ? 'may be blocked' : 'blocked'}`);
+  }
+
+  /** The Services that lead to a caller point at it, so that a chain of calls is one line. */
+  private callerNode(workload: Workload): string {
+    const node = this.chart.node('workload', [workload.resource.manifest.kind, qualifiedName(workload.resource)]);
+    for (const { via } of backendsAt(this.snapshot, workload)) this.chart.edge(this.serviceNode(via.service.key), node);
+    return node;
   }
 
   private addAction(from: string, route: AlbRoute): void {

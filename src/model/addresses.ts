@@ -1,4 +1,5 @@
 // The addresses that workloads are configured with, in the cluster and outside it.
+import { keyOf } from './config-text';
 import { derived } from './derived';
 import { settingsOf } from './environment';
 import { Mention, mentionsIn } from './mentions';
@@ -6,7 +7,7 @@ import { INJECTED_CONTAINERS } from './mesh/data-plane';
 import { allServices, dialledKey, Service, serviceAt, serviceDialled } from './services';
 import { containersOf, declaredWorkloads, Workload } from './workloads';
 import { nearMatch } from '../common/near-match';
-import { groupBy, uniqueBy } from '../common/objects';
+import { groupBy } from '../common/objects';
 import { cite, qualifiedName } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 
@@ -50,6 +51,23 @@ export function placeOf({ setting: { type, name, configMap } }: Address): string
   return configMap ? `${name} from ${cite(configMap)}` : name;
 }
 
+/** Every cluster has that Service, and no pods are behind it. */
+export function isApiServer({ serviceKey }: Address): boolean {
+  return serviceKey === 'default/kubernetes';
+}
+
+/** Whether an address is surely that of a Service, with no declared Service to bear that out. */
+export function isUnmistakable(snapshot: Snapshot, { from, host, scheme, port = 0, hasOwnPort, isSure, setting }: Address): boolean {
+  const [name] = host.split('.');
+  if (host === from.resource.name) return false;
+  if (isSure || (FULL_NAME.test(host) && (hasOwnPort || scheme !== undefined))) return true;
+  if (setting.type === 'file') return false;
+  // Nobody outside the cluster could follow such a link.
+  if (scheme) return /^https?$/.test(scheme);
+  // `node:20` is an image and `app:1000` an owner, but `ORDERS=orders:8080` is neither.
+  return hasOwnPort && port >= 80 && (keyOf(setting.name).includes(keyOf(name)) || servicesNamed(snapshot, name).length > 0);
+}
+
 function addressOf(snapshot: Snapshot, from: Workload, mention: Mention): Address {
   const { configMap, bulkKey } = mention.setting;
   const sharedAs = configMap && bulkKey && `${qualifiedName(configMap)}/${bulkKey} ${mention.host}:${mention.port}`;
@@ -70,8 +88,10 @@ function namedBy(snapshot: Snapshot, from: Workload, mention: Mention): Named {
   const [first, ...rest] = host.split('.');
   const parentKey = dialledKey(rest.join('.'), from.namespace);
   const parent = parentKey === undefined ? undefined : serviceAt(snapshot, parentKey);
-  const hasOrdinal = /-\d+$/.test(first);
-  if (parent && hasOrdinal) return { serviceKey: parentKey, service: parent, isPod: true };
+  const [, statefulSet] = /^(.+)-\d+$/.exec(first) ?? [];
+  if (statefulSet && parentKey && (parent || rest[0].startsWith(statefulSet))) {
+    return { serviceKey: parentKey, service: parent, isPod: true };
+  }
   if (serviceKey && looksLikeService(snapshot, mention)) return { serviceKey };
   if (parentKey && FULL_NAME.test(host)) return { serviceKey: parentKey, service: parent, isPod: true };
   return {};
@@ -82,14 +102,14 @@ function looksLikeService(snapshot: Snapshot, { host, port }: Mention): boolean 
   const [name, namespace] = host.split('.');
   if (namespace === undefined || FULL_NAME.test(host)) return true;
   // Namespaces are called `dev`, `app` and `shop`, and so are top-level domains.
-  if (port === 443) return false;
+  if (port === 443 && /^(?!default$)[a-z]+$/.test(namespace)) return false;
   if (knownNamespaces(snapshot).has(namespace)) return true;
   const homes = servicesNamed(snapshot, name).map((service) => service.namespace);
   return nearMatch(namespace, homes) !== undefined;
 }
 
 const knownNamespaces = derived((snapshot): ReadonlySet<string | undefined> => {
-  const used = uniqueBy(snapshot.resources, ({ namespace }) => namespace).map(({ namespace }) => namespace);
+  const used = snapshot.resources.map(({ namespace }) => namespace);
   return new Set(['default', 'kube-system', ...used, ...snapshot.ofKind('Namespace').map(({ name }) => name)]);
 });
 

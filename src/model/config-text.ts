@@ -9,15 +9,17 @@ export interface Word {
   readonly parent: string;
   /** The first word of its statement, such as a program or one of nginx's directives. */
   readonly verb: string;
-  /** The same for words that stand side by side in one mapping or section, and 0 at the top. */
-  readonly block: number;
+  /** The same for words that stand side by side in one mapping or section, and `0` at the top. */
+  readonly block: string;
+  /** Whether a value is assigned to it, as in `"orders": 1`. */
+  readonly isKey: boolean;
   /** Whether a comma joins it to the word before. */
   readonly continuesList: boolean;
 }
 
-const BLOCK_COMMENT = /<!--[^]*?(?:-->|$)|^[ \t]*\/\*[^]*?(?:\*\/|$(?![^]))/gm;
+const BLOCK_COMMENT = /<!--[^]*?(?:-->|$(?![^]))|^[ \t]*\/\*[^]*?(?:\*\/|$(?![^]))/gm;
 const LINE_COMMENT = /(?:^|\s)(?:#|\/\/).*|^\s*(?:;|! |-- ).*/;
-const WORD_OR_MARK = /[^\s"'`<>()[\]{},;|&=\\]+|[,;|&(`]/g;
+const WORD_OR_MARK = /[^\s"'`<>()[\]{},;|&=\\:][^\s"'`<>()[\]{},;|&=\\]*|[,;|&(`{}]/g;
 const STATEMENT_END = /^[;|&(`]$/;
 const SHELL_KEYWORD = /^(if|then|else|elif|until|while|do|exec|export|!)$/;
 const SECTION = /^\s*\[+([\w. "-]+)\]+\s*$/;
@@ -56,27 +58,34 @@ export function* wordsIn(text: string, name: string): Iterable<Word> {
     if (isItem) blocks.push({ indent: depth, key: blocks.at(-1)!.key, id: count - 1 });
 
     const around = blocks.at(-1)!;
-    const words = wordsOfLine(line, around);
+    const words = wordsOfLine(line, count, around);
     yield* words;
     blocks.push({ indent: isItem ? indent + 2 : indent, key: words[0]?.verb ?? around.key, id: count });
   }
 }
 
-function wordsOfLine(line: string, { key: parent, id: block }: Block): Word[] {
+function wordsOfLine(line: string, lineId: number, { key: parent, id }: Block): Word[] {
   const words: Word[] = [];
+  /** Where the braces stand that are open. */
+  const braces: number[] = [];
   let verb: string | undefined;
   let key = parent;
   let previous: Word | undefined;
   let continuesList = false;
-  for (const token of line.match(WORD_OR_MARK) ?? []) {
+  for (const { 0: token, index = 0 } of line.matchAll(WORD_OR_MARK)) {
+    if (token === '{') braces.push(index);
+    if (token === '}') braces.pop();
     if (token === ',') continuesList = previous !== undefined;
     if (STATEMENT_END.test(token)) verb = undefined;
     if (!/\w|\uFFFD/.test(token) || (!verb && SHELL_KEYWORD.test(token))) continue;
 
     // An address is no key, so those that follow it keep its key.
-    if (previous && !continuesList && !/:[\d/]/.test(previous.text)) key = keyOf(previous.text);
+    if (previous && !continuesList && !/:[\d/]/.test(previous.text)) key = keyOf(previous.text.replace(/^-D/, ''));
     verb ??= keyOf(token.replace(/^\/.*\//, ''));
-    previous = { text: token, key, parent, verb, block, continuesList };
+    const end = index + token.length;
+    const isKey = /^["']? ?[:=]/.test(line.slice(end, end + 3));
+    const block = braces.length > 0 ? `${id} ${lineId} ${braces.at(-1)}` : String(id);
+    previous = { text: token, key, parent, verb, block, isKey, continuesList };
     words.push(previous);
     continuesList = false;
   }

@@ -32,10 +32,11 @@ const UNDIALLED_SCHEME =
 const WEB_SCHEME = /^(https?|wss?)$/;
 
 const URL = /^(?:[\w+-]+:)*?([a-z][\w+-]*):\/\/(?:(?<=(?:dns|xds|passthrough):\/\/)\/)?([^/#]*)/i;
-const AUTHORITY = /^([a-z0-9](?:[a-z0-9.-]*[a-z0-9])?)\.?(?::(\d{1,5}|\uFFFD))?$/i;
-const NO_HOST = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|[\d.]*\d(?<!^\d+\.\d+\.\d+\.\d+)|true|false|yes|no|on|off|none|null|auto)$/;
+const AUTHORITY = /^([a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?)\.?(?::(\d{1,5}|\uFFFD))?$/i;
+const NO_HOST =
+  /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|[\d.]*\d(?<!^\d+\.\d+\.\d+\.\d+)|true|false|yes|no|on|off|none|null|auto)$/;
 /** Files that are served or loaded, and configure nothing. */
-const NO_CONFIGURATION = /\.(html?|md|rst|txt|css|svg|csv|sql|pem|crt|key|pub)$/i;
+const NO_CONFIGURATION = /\.(html?|md|rst|txt|css|svg|csv|sql|pem|crt|key|pub)$|dashboard.*\.json$/i;
 
 /** Keys whose value may be a host with no port. */
 const HOST_KEY = /(?:^|\s|^pg)(host|hostname|host name|addr|address|server|endpoint|h)(s|es)?$/;
@@ -52,7 +53,7 @@ const OTHER_VALUE_KEY =
 const UNDIALLED_VERB = /^(echo|printf|print|return|rewrite|listen|bind|server name|proxy redirect|sub filter|.* header|doctype)$/;
 /** Keys of a URL that is as likely to be shown to people as to be dialled. */
 const SHOWN_KEY =
-  /\b(public|external|root|site|home|homepage|link|docs?|documentation|runbook|logo|icon|cdn|assets?|static|frontend|ui|web|app|login|logout|authorize|authorization|issuer|support|terms|privacy)\b|^base url$/;
+  /\b(public|external|homepage|documentation|runbook|logo|icon|cdn|terms|privacy)\b|\b(root|site|home|link|docs?|assets?|static|frontend|ui|web|app|login|logout|authorize|authorization|issuer|support)( base)? (ur[il]|host|hostname|endpoint)$|^base url$/;
 
 /** The mentions in the settings of one container. */
 export function mentionsIn(settings: readonly Setting[]): Mention[] {
@@ -82,7 +83,7 @@ function nameOf({ type, name }: Setting): string {
 
 /** The same for `DB_HOST` and `DB_PORT`, and for `host` and `port` in one block of a file. */
 function pairOf({ type, name }: Setting, { key, parent, block }: Word, ending: RegExp): string {
-  const isWholeVariable = type === 'variable' && key === parent && block === 0;
+  const isWholeVariable = type === 'variable' && key === parent && block === '0';
   return `${isWholeVariable ? '' : `${type} ${name} ${block}`}/${key.replace(ending, '')}`;
 }
 
@@ -90,7 +91,7 @@ function mentionsAmong(setting: Setting, words: readonly Word[], ports: Readonly
   const mentions: Mention[] = [];
   let listScheme: string | undefined;
   for (const [index, word] of words.entries()) {
-    const [, written, authority = word.text.replace(/(?<=:\d+)\/.*/, '')] = URL.exec(word.text) ?? [];
+    const [, written, authority = word.text.replace(/^([^/:]*:\d+)\/.*/, '$1')] = URL.exec(word.text) ?? [];
     // In `mongodb://a:1,b:2` the scheme is that of both.
     if (written || !word.continuesList) listScheme = written?.toLowerCase();
     const [, name, port] = AUTHORITY.exec(authority) ?? [];
@@ -99,7 +100,9 @@ function mentionsAmong(setting: Setting, words: readonly Word[], ports: Readonly
     const scheme = written || port ? listScheme : undefined;
     const mention = { setting, host: name.toLowerCase(), scheme, hasOwnPort: false, isSure: false };
     const found = scheme || port ? fullAddress(mention, word, port) : bareHost(mention, word, words[index + 1]);
-    if (found && !isUndialled(word, scheme)) mentions.push(port ? found : withPairedPort(found, word, ports));
+    if (!found || isUndialled(word, scheme)) continue;
+    const paired = port ? found : withPairedPort(found, word, ports);
+    if (port || !isMereWord(paired, word)) mentions.push(paired);
   }
   return mentions;
 }
@@ -132,16 +135,20 @@ function saysDialled({ key, verb }: Word, scheme: string | undefined): boolean {
 }
 
 /** A plain name is an address only where the text calls it one. */
-function bareHost(mention: Mention, { key, parent, verb }: Word, next: Word | undefined): Mention | undefined {
+function bareHost(mention: Mention, { key, parent, verb, isKey }: Word, next: Word | undefined): Mention | undefined {
   if (/^(nc|ncat)$/.test(verb) && next?.verb === verb && /^\d{1,5}$/.test(next.text) && mention.host !== verb) {
     return { ...mention, port: Number(next.text), hasOwnPort: true, isSure: true };
   }
-  if (!HOST_KEY.test(key) || (key === 'h' && !CLIENT.test(verb))) return undefined;
-  // `HOST` alone is more often the workload's own name, and `SERVER` a kind of program.
+  if (isKey || !HOST_KEY.test(key) || (key === 'h' && !CLIENT.test(verb))) return undefined;
+  // `HOST` alone is more often the workload's own name.
   const isNamedHost = /.(host|hostname|addr|address)$/.test(key) && !SHOWN_KEY.test(key);
   const isWholeVariable = mention.setting.type === 'variable' && key === parent;
-  if (/servers?$/.test(key) && isWholeVariable && !key.includes(' ')) return undefined;
   return { ...mention, isSure: key === 'h' || (isNamedHost && isWholeVariable) };
+}
+
+/** `CACHE_SERVER=redis` may name a kind of program, and `ENDPOINTS=metrics` a path. */
+function isMereWord({ host, scheme, hasOwnPort }: Mention, { key }: Word): boolean {
+  return !scheme && !hasOwnPort && !host.includes('.') && /(server|endpoint)s?$/.test(key);
 }
 
 function withPairedPort(mention: Mention, word: Word, ports: ReadonlyMap<string, readonly number[]>): Mention {

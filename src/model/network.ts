@@ -4,7 +4,8 @@ import { Client, Gate, policyText } from './gate';
 import { isEmpty, meetsSelector, SelectorIndex } from './labels';
 import { blindSpot } from './sight';
 import { all, some, Verdict } from './verdict';
-import { containerPort, Workload } from './workloads';
+import { containerPort, Workload, workloadsIn } from './workloads';
+import { PRIVATE_RANGES } from '../common/cidr';
 import { groupBy } from '../common/objects';
 import { NETWORK_POLICY } from '../manifest/kinds';
 import { ResourceOf } from '../manifest/resource';
@@ -14,6 +15,11 @@ import { Snapshot } from '../manifest/snapshot';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 const ANY_NAMESPACE = '*';
+/** Those of DNS and istiod, which every pod may reach. */
+const INFRASTRUCTURE_PORTS: readonly unknown[] = [53, 15012];
+
+/** The name of the policy with which Keelson closes a namespace. */
+export const DEFAULT_DENY = 'default-deny';
 
 type NetworkPolicy = ResourceOf<typeof NETWORK_POLICY>;
 type Direction = 'Ingress' | 'Egress';
@@ -48,6 +54,42 @@ interface Isolation {
 
 export function egressGate(snapshot: Snapshot, from: Workload, to: Pods, socket: Socket): Gate {
   return gateOf(snapshot, from, 'Egress', to, socket);
+}
+
+/**
+ * The way out to a Service whose pods are not in sight, so that neither their labels nor their ports are known.
+ * @param port the one that is dialled
+ */
+export function egressGateToUnseen(snapshot: Snapshot, from: Workload, namespace: string, port: number | undefined): Gate {
+  const isolations = isolationsOf(snapshot, from, 'Egress');
+  const by = isolations.flatMap(({ policies }) => policies);
+  const gate = (allowed: Verdict): Gate => ({ layer: 'network', allowed, by, text: policyText('the connection out', allowed, by) });
+  if (isolations.length === 0) return gate(true);
+  const allowances = isolations.flatMap((isolation) => isolation.allowances);
+  if (allowances.some((allowance) => mayLeadToUnseen(snapshot, allowance, namespace, port))) return gate(undefined);
+  return {
+    ...gate(false),
+    remedy: `add an egress rule whose peer selects that Service's pods in the namespace ${namespace}`,
+    doubt: blindSpot(snapshot, NETWORK_POLICY, from.namespace),
+  };
+}
+
+function mayLeadToUnseen(snapshot: Snapshot, { policy, peer, ports }: Allowance, namespace: string, dialled: number | undefined): boolean {
+  const isForCalls = ({ port, protocol = 'TCP' }: NetworkPort) =>
+    protocol === 'TCP' && (port === dialled || !INFRASTRUCTURE_PORTS.includes(port));
+  if (ports.length > 0 && !ports.some(isForCalls)) return false;
+  if (!peer) return true;
+  if (peer.ipBlock) {
+    // A range is opened for something outside the cluster, and covers pods only by chance.
+    const isOnPort = ports.length === 0 || ports.some(({ port }) => port === dialled);
+    return isOnPort && !PRIVATE_RANGES.ipv4.some((range) => peer.ipBlock?.except?.includes(range)) && !peer.ipBlock.cidr?.includes(':');
+  }
+
+  const isThere = peer.namespaceSelector ? namespaceMatches(snapshot, namespace, peer.namespaceSelector) : policy.namespace === namespace;
+  if (isThere === false) return false;
+  // A rule that selects pods which are in sight was written for those.
+  const labels = peer.podSelector?.matchLabels;
+  return isEmpty(labels) || workloadsIn(snapshot, namespace, labels).length === 0;
 }
 
 export function ingressGate(snapshot: Snapshot, from: Client, to: Workload, port: number): Gate {

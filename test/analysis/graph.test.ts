@@ -1,4 +1,4 @@
-import { routes, site, to } from './site';
+import { object, pods, routes, site, to } from './site';
 import { graph } from '../../src/analysis/graph';
 import { Snapshot } from '../../src/manifest/snapshot';
 
@@ -18,4 +18,18 @@ test('keeps text as text', () => {
   expect(graph(site(routes([{ match: [{ uri: { exact: '"]|#;\nend<b>`%%' } }], route: to('web') }])))).toContain(
     'route1 -->|"#34;#93;#124;#35;#59; end#60;b#62;#96;#37;#37;"| service1',
   );
+});
+
+test('draws calls on request, and marks those that are blocked', () => {
+  const caller = pods('app/report', { app: 'report' });
+  caller.spec.template.spec.containers[0].env = [{ name: 'WEB_URL', value: 'http://web' }];
+  const closed = object('NetworkPolicy', 'app/closed', { podSelector: { matchLabels: { app: 'report' } }, policyTypes: ['Egress'] });
+
+  expect(graph(site(caller, closed))).toBe(graph(site()));
+  expect(graph(site(caller), { calls: true })).toContain('workload1 -->|"calls port 80"| service1');
+  const text = graph(site(caller, closed), { calls: true });
+  expect(text).toContain('workload1[/"Deployment<br>app/report"/]');
+  const arrows = text.split('\n').filter((line) => /-->|-\.-x/.test(line));
+  const blocked = arrows.indexOf('  workload1 -.-x|"calls port 80: blocked"| service1');
+  expect(text).toContain(`linkStyle ${blocked} stroke:red`);
 });

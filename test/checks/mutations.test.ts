@@ -224,6 +224,7 @@ test.each<[string, string, () => unknown]>([
   ['caller-blocked', 'a listed caller cannot leave its pod', () => admitShop()],
   ['caller-blocked', 'a listed caller can leave, and not get in', () => [admitShop(), letShopOut(9090)]],
   ['caller-blocked', "a listed caller is let out to the Service's port", () => [admitShop(), letShopOut(80), letShopIn()]],
+  ['call-service', 'a caller has a misspelt URL', () => tell('shop', 'http://apl')],
   ['caller-not-admitted', 'a caller has the short URL', () => tell('shop', 'http://api')],
   ['caller-not-admitted', 'a caller has the full URL', () => tell('shop', 'http://api.production.svc.cluster.local:80/v1')],
   ['caller-not-admitted', 'only the network admits a caller', () => [tell('shop', 'http://api.production'), letShopOut(9090), letShopIn()]],

@@ -1,5 +1,6 @@
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
+import { DEFAULT_DENY } from '../../model/network';
 import { contextOf, emit } from '../core';
 import { Isolation } from '../core/context';
 import { IMeshFoundation } from '../mesh-contract/mesh';
@@ -65,7 +66,7 @@ export function denyByDefault(scope: Construct, namespace: string, dnsCidrs: rea
     scope,
     'DefaultDeny',
     k8s.KubeNetworkPolicy.manifest({
-      metadata: { name: 'default-deny', namespace },
+      metadata: { name: DEFAULT_DENY, namespace },
       spec: {
         podSelector: {},
         policyTypes: ['Ingress', 'Egress'],

@@ -1,6 +1,7 @@
 import { callPort } from './call-port';
+import { callService } from './call-service';
 import { calledService } from './called-service';
 import { limitVoided } from './limit-voided';
 import { Rule } from '../../rule';
 
-export const CALL_RULES: readonly Rule[] = [calledService, callPort, limitVoided];
+export const CALL_RULES: readonly Rule[] = [calledService, callPort, callService, limitVoided];

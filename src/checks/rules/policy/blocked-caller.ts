@@ -13,6 +13,7 @@ import { admittedLabels } from '../../../model/network';
 import { backendsAt } from '../../../model/services';
 import { allWorkloads, Workload } from '../../../model/workloads';
 import { Rule, Violation } from '../../rule';
+import { allowToRemedy } from '../calls/allow-to';
 
 type Obstacle = Omit<Violation, 'resource'>;
 
@@ -36,6 +37,12 @@ const listeningPorts = derived((snapshot, workload: Workload): number[] => {
   return [...new Set([...served, ...workload.ports.map(({ number }) => number)])];
 });
 
+function declareCall(snapshot: Snapshot, from: Workload, to: Workload): string {
+  const allowFrom = "pass the workload to the entrypoint's allowFrom";
+  const [backend] = backendsAt(snapshot, to);
+  return backend ? `${allowToRemedy(from, backend.via.service.key)}, or ${allowFrom}` : allowFrom;
+}
+
 /** What keeps some pods from calling others on every port, if anything is known to. */
 const obstacleBetween = derived((snapshot, from: Workload, to: Workload): Obstacle | undefined => {
   if (dataPlaneOf(snapshot, from).mode === 'none') {
@@ -49,7 +56,7 @@ const obstacleBetween = derived((snapshot, from: Workload, to: Workload): Obstac
     first ??= {
       doubt: closed.doubt,
       problem: `${cite(closed.by[0])} keeps it from port ${port} of ${cite(to.resource)}`,
-      remedy: `pass the workload to the entrypoint's allowFrom, or ${closed.remedy}`,
+      remedy: `${declareCall(snapshot, from, to)}, or ${closed.remedy}`,
     };
   }
   return first;

@@ -2,44 +2,99 @@ import { groupBy } from '../../../common/objects';
 import { cite } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { placeOf } from '../../../model/addresses';
-import { backendsOfCall, Call, configuredCalls } from '../../../model/calls';
-import { connect, isClosed } from '../../../model/connect';
+import { Attempt, attempts, doubtAbout } from '../../../model/attempts';
+import { derived } from '../../../model/derived';
+import { Gate } from '../../../model/gate';
+import { actionOf, AuthorizationPolicy } from '../../../model/mesh/clauses';
+import { dataPlaneOf } from '../../../model/mesh/data-plane';
+import { principalOf } from '../../../model/mesh/settings';
+import { DEFAULT_DENY } from '../../../model/network';
+import { servicePort } from '../../../model/services';
+import { Workload } from '../../../model/workloads';
 import { Rule, Violation } from '../../rule';
+import { allowToRemedy } from '../calls/allow-to';
+import { authoredWorkloads } from '../workloads/authored';
 
-const ADMIT = "pass the workload to allowFrom of the Service's entrypoint, such as an InMeshEntrypoint, or admit it in your own policies";
-
-/** A workload is often told its own address, and does not call it. */
-function isToItself(snapshot: Snapshot, call: Call): boolean {
-  return backendsOfCall(snapshot, call)?.some(({ workload }) => workload === call.from) ?? false;
+/** `allowTo` adds an ALLOW rule, and NetworkPolicies only in a namespace that Keelson closed. */
+function opensByAllowTo({ layer, by }: Gate): boolean {
+  if (layer === 'network') return by.some(({ name }) => name === DEFAULT_DENY);
+  return layer === 'authorization' && by.every((policy) => actionOf(policy as AuthorizationPolicy) === 'ALLOW');
 }
 
-function refusalOf(snapshot: Snapshot, call: Call): Violation | undefined {
-  const { from, to, address, traffic } = call;
-  const backends = backendsOfCall(snapshot, call) ?? [];
-  const closedGates = backends.map((backend) => connect(snapshot, from, backend, traffic).filter(isClosed));
-  if (backends.length === 0 || closedGates.some((gates) => gates.length === 0)) return undefined;
+function plainRemedy(snapshot: Snapshot, from: Workload, { layer, remedy = '' }: Gate): string {
+  if (layer !== 'authorization') return remedy;
+  return remedy.replace('that principal', `${principalOf(snapshot, from)} in an ALLOW policy`);
+}
 
-  // The mesh's refusal is named before the network's, since `allowFrom` mends both.
-  const [gates] = closedGates;
-  const gate = gates.find(({ layer }) => layer !== 'network') ?? gates[0];
+/** None where the Service has a single port, or an address does not tell which. */
+function portsToOpen(refused: readonly Attempt[]): number[] {
+  const ports = refused.flatMap(({ port }) => port ?? []);
+  const hasChoice = (refused[0].address.service?.resource.spec.ports?.length ?? 0) > 1;
+  return hasChoice && ports.length === refused.length ? [...new Set(ports)].sort((one, other) => one - other) : [];
+}
+
+/** What has to be so before an `allowTo` can help. */
+function preparations(snapshot: Snapshot, { address: { from, service }, port, closed }: Attempt): string[] {
+  const steps: string[] = [];
+  if (service?.ports.length && port !== undefined && !servicePort(service, port)) steps.push(`add port ${port} to the Service`);
+  if (closed.some((gate) => gate.layer === 'authorization' && opensByAllowTo(gate)) && dataPlaneOf(snapshot, from).mode === 'none') {
+    steps.push('join its namespace to the mesh, so that it has a principal');
+  }
+  return steps;
+}
+
+function remedyFor(snapshot: Snapshot, refused: readonly Attempt[]): string {
+  const [{ address, serviceKey, closed }] = refused;
+  const { from } = address;
+  const inPlainPolicies = (gates: readonly Gate[]) => gates.map((gate) => plainRemedy(snapshot, from, gate));
+  const allowTo = allowToRemedy(from, serviceKey, portsToOpen(refused));
+  const steps = preparations(snapshot, refused[0]);
+
+  const isFromFile = 'file' in from.resource.origin;
+  const byLine = closed.filter((gate) => opensByAllowTo(gate) || (isFromFile && gate.layer === 'network'));
+  steps.push(...inPlainPolicies(closed.filter((gate) => !byLine.includes(gate))));
+  if (byLine.length === 0) return steps.join(', and ');
+
+  const remedy = [...steps, allowTo].join(', and ');
+  return isFromFile ? `${remedy}; or, in plain policies, ${inPlainPolicies(byLine).join(', and ')}` : remedy;
+}
+
+/** The addresses in shared ConfigMaps that some reader is let through to. */
+const sharedAndAdmitted = derived((snapshot): ReadonlySet<string | undefined> => {
+  const admitted = attempts(snapshot).filter(({ closed }) => closed.length === 0);
+  return new Set(admitted.flatMap(({ address }) => address.sharedAs ?? []));
+});
+
+/** @param refused of one caller at one Service */
+function violationOf(snapshot: Snapshot, refused: readonly Attempt[]): Violation {
+  const [{ address, serviceKey, closed }] = refused;
+  const callee = address.service ? cite(address.service.resource) : `the Service ${serviceKey}, which is out of sight,`;
+  // A default deny says less about a call than a policy that was written for the callee.
+  const gate = closed.find(({ layer }) => layer !== 'network') ?? closed[0];
+  const remedy = remedyFor(snapshot, refused);
+  const mayBeForAnother = refused.every((attempt) => sharedAndAdmitted(snapshot).has(attempt.address.sharedAs));
+  const sharing = { because: `the address may be meant only for another reader of that ConfigMap; if this one dials it too, ${remedy}` };
   return {
-    resource: from.resource,
-    doubt: gates.every(({ doubt }) => doubt) ? gate.doubt : undefined,
-    problem: `has the URL of ${cite(to.service.resource)} in ${placeOf(address)}, but ${cite(gate.by[0])} refuses that call`,
-    remedy: (gate.layer === 'mtls' ? gate.remedy : undefined) ?? ADMIT,
+    resource: address.from.resource,
+    doubt: mayBeForAnother ? sharing : doubtAbout(closed),
+    problem: `has the address of ${callee} in ${placeOf(address)}, but ${cite(gate.by[0])} refuses that call`,
+    remedy,
   };
 }
 
 export const callerNotAdmitted: Rule = {
   id: 'caller-not-admitted',
   severity: 'warning',
-  summary: "A workload whose environment holds a Service's address, itself or from a ConfigMap, is let through to that Service's pods.",
+  summary: "A workload whose variables, command or mounted ConfigMaps hold a Service's address is let through to that Service's pods.",
   consequence: 'its calls would fail',
   *check(snapshot) {
-    const calls = configuredCalls(snapshot).filter((call) => !isToItself(snapshot, call));
-    for (const sharing of groupBy(calls, (call) => call.address.sharedAs ?? call).values()) {
-      const refusals = sharing.flatMap((call) => refusalOf(snapshot, call) ?? []);
-      if (refusals.length === sharing.length) yield* refusals;
+    const refused = attempts(snapshot).filter(({ closed }) => closed.length > 0);
+    if (refused.length === 0) return;
+
+    const byCaller = groupBy(refused, ({ address }) => address.from);
+    for (const caller of authoredWorkloads(snapshot)) {
+      const byService = groupBy(byCaller.get(caller) ?? [], ({ serviceKey }) => serviceKey);
+      for (const alike of byService.values()) yield violationOf(snapshot, alike);
     }
   },
 };

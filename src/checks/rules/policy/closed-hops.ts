@@ -9,6 +9,8 @@ import { principalOf } from '../../../model/mesh/settings';
 import { proxiesOnTheWay, unmetNeeds } from '../../../model/needs';
 import { Rule, Violation } from '../../rule';
 
+const ADMIT_GATEWAY = 'an allowTo admits only its own caller, so route with an entrypoint and leave its authorizationPolicy on';
+
 function* closedGates(snapshot: Snapshot, layer: Gate['layer']): Iterable<{ hop: Hop; gate: Gate }> {
   for (const hop of hops(snapshot)) {
     for (const gate of hop.gates) {
@@ -33,7 +35,10 @@ export const routeDenied: Rule = {
   *check(snapshot) {
     for (const { hop, gate } of closedGates(snapshot, 'authorization')) {
       const caller = hop.from === 'outside' ? 'the load balancer' : principalOf(snapshot, hop.from);
-      yield violation(gate, `shuts ${caller} out of ${portOf(hop)}, to which ${cite(hop.by)} routes`);
+      const denial = violation(gate, `shuts ${caller} out of ${portOf(hop)}, to which ${cite(hop.by)} routes`);
+      // `allowTo` names its policies `<caller>.to.<Service>`.
+      const isByAllowTo = hop.from !== 'outside' && gate.by.every(({ name }) => name.includes('.to.'));
+      yield isByAllowTo ? { ...denial, remedy: `${denial.remedy}; ${ADMIT_GATEWAY}` } : denial;
     }
   },
 };

@@ -118,7 +118,7 @@ describe('an address in the environment', () => {
 
   test('need be meant for only one of those that share its ConfigMap', () => {
     const sharing = [addresses('http://api'), deployment('web', WHOLE), deployment('worker', WHOLE)];
-    expect(check([...admitting('web'), ...sharing]).ids).toEqual([]);
+    expect(check([...admitting('web'), ...sharing]).ids).toEqual(['caller-not-admitted?']);
     expect(check([...admitting('other'), ...sharing]).ids).toEqual(['caller-not-admitted', 'caller-not-admitted']);
   });
 });

@@ -1,0 +1,21 @@
+import { Workload } from '../../../model/workloads';
+
+const RESERVED = /^(case|catch|class|const|default|delete|do|export|function|import|in|new|package|public|return|static|switch|k8s)$/;
+
+function variableFor({ resource }: Workload): string {
+  const name = resource.name.replace(/[^a-zA-Z0-9]+(.?)/g, (_, first: string) => first.toUpperCase());
+  return /^\d/.test(name) || RESERVED.test(name) ? `workload${name[0].toUpperCase()}${name.slice(1)}` : name;
+}
+
+/**
+ * The remedy that holds the lines to paste.
+ * @param serviceKey `namespace/name`
+ * @param ports those to open, or none for all of the Service's
+ */
+export function allowToRemedy(from: Workload, serviceKey: string, ports: readonly number[] = []): string {
+  const variable = variableFor(from);
+  const [namespace, name] = serviceKey.split('/');
+  const endings = ports.length > 0 ? ports.map((port) => `, ${port}`) : [''];
+  const lines = endings.map((ending) => `${variable}.allowTo(k8s.Peer.service('${namespace}', '${name}'${ending}))`);
+  return `write ${lines.join(' and ')}, where ${variable} is a k8s.MeshedWorkload that names the caller`;
+}
