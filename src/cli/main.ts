@@ -55,6 +55,7 @@ Exits with 0 if it is reached, 1 if it is denied or that is unknown, and 2 for b
 Prints the routes in the manifests, from load balancers to Services, as a Mermaid flowchart.
 
   --calls                     also draw the calls that workloads are configured to make, and mark the blocked ones
+  --cluster NAME              accepted as for check, though only the manifests are read
   --namespace, -n NAME        for objects that have none; default: default`,
     run: graphCommand,
   },

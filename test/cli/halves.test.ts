@@ -100,7 +100,7 @@ describe('an assembly with two clusters', () => {
   test('stops neither explain nor graph', () => {
     const log = jest.spyOn(console, 'log').mockReturnValue();
     for (const flags of [[], ['--cluster=staging']]) {
-      expect(graphCommand([manifests(), two])).toBe(0);
+      expect(graphCommand([...flags, manifests(), two])).toBe(0);
       expect(explainCommand([...flags, 'https://shop.example.com/', manifests(), two])).toBe(1);
     }
     log.mockRestore();
