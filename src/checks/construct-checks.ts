@@ -65,6 +65,10 @@ export const CONSTRUCT_CHECKS = {
   },
   'quota-without-defaults': { severity: 'warning', summary: 'A quota would refuse containers that set no resources.' },
   'role-guard-unavailable': { severity: 'warning', summary: 'The cluster is too old to hold pods back until they have their IAM role.' },
+  'restart-not-covered': {
+    severity: 'warning',
+    summary: '`Restarting` finds no workload, or a workload reads a ConfigMap that the app does not write.',
+  },
   'slow-try-not-retried': { severity: 'warning', summary: "A route's `retryOn` does not cover a try that exceeds `perTryTimeout`." },
   'timeout-exceeds-idle': { severity: 'warning', summary: "A route's timeout is longer than the load balancer waits." },
   'unknown-prop': { severity: 'warning', summary: "A nested object, or a method's options, has a member that is not a prop." },

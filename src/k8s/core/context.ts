@@ -36,6 +36,11 @@ export interface AppContext {
   readonly afterChecks: (() => void)[];
   readonly printedWarnings: Set<string>;
 
+  /** The constructs whose workloads restart when a ConfigMap changes. */
+  readonly restartScopes: Set<IConstruct>;
+  /** For each of those workloads, what the latest inspection worked out. */
+  readonly checksums: Map<ApiObject, string | undefined>;
+
   /** By `namespace/name`. */
   readonly releaseOwners: Map<string, Construct>;
   readonly fluxReleases: Map<Release, Construct>;
@@ -167,6 +172,8 @@ function emptyContext(): AppContext {
     acknowledgements: new Map(),
     afterChecks: [],
     printedWarnings: new Set(),
+    restartScopes: new Set(),
+    checksums: new Map(),
     releaseOwners: new Map(),
     fluxReleases: new Map(),
     previewers: new Map(),

@@ -1,17 +1,22 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
+import { stampChecksums } from './checksums';
 import { AppFinding, contextOf } from './context';
 import { judge } from './judge';
+import { withPreviews } from './previews';
 import { entryOf, NOT_NEEDED, RenderedObject, Rendering } from './render';
 import { settingOf, stageOf } from './settings';
 import { findingAt } from './warnings';
 import { Data } from '../../common/objects';
 import { admit, Entry } from '../../manifest/admit';
 import { kindOf } from '../../manifest/kinds';
+import { Resource } from '../../manifest/resource';
 
 export interface Inspection {
   /** The objects that the built-in rules answer for: all those of a `GitOpsApp`, and Keelson's own in a plain `App`. */
   readonly resources: readonly RenderedObject[];
+  /** What the charts that are rendered for the checks alone add to them. */
+  readonly previewed: readonly Resource[];
   /** Of every status. */
   readonly findings: readonly AppFinding[];
 }
@@ -42,13 +47,15 @@ function inspectAfresh(root: IConstruct, purpose: Purpose): Inspection {
   const isAnsweredFor = (object: ApiObject): boolean => cluster !== undefined || own.has(object);
   const needsAll = purpose === 'everything' || rules.length > 0;
   const wanted = rendering.objects.filter((object) => needsAll || isAnsweredFor(object));
+  const unrestarted = stampChecksums(root, rendering);
   const { manifests, unrenderable } = render(rendering, withoutThoseOf(invalid, wanted));
 
   const everything = toResources(manifests, cluster !== undefined);
   const resources = everything.filter(({ object }) => isAnsweredFor(object));
   const failures = [...invalid, ...unrenderable];
   const isPartial = cluster === undefined || failures.length > 0;
-  return { resources, findings: [...failures, ...judge(root, { resources, everything, isPartial })] };
+  const previewed = withPreviews(root, resources).slice(resources.length);
+  return { resources, previewed, findings: [...failures, ...judge(root, { resources, everything, isPartial }, unrestarted)] };
 }
 
 function validate(scope: IConstruct): AppFinding[] {

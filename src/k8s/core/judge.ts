@@ -19,7 +19,8 @@ interface Rendered {
   readonly isPartial: boolean;
 }
 
-export function judge(root: IConstruct, { resources, everything, isPartial }: Rendered): AppFinding[] {
+/** @param noticed what rendering showed */
+export function judge(root: IConstruct, { resources, everything, isPartial }: Rendered, noticed: readonly AppFinding[]): AppFinding[] {
   const { cluster, rules, findings, finalChecks, previewers } = contextOf(root);
 
   // An object with a field of the wrong type would only repeat that problem in other words.
@@ -42,6 +43,7 @@ export function judge(root: IConstruct, { resources, everything, isPartial }: Re
   ];
   const fromConstructs = [
     ...findings,
+    ...noticed,
     ...previews.flatMap((preview) => preview.findings),
     ...[...finalChecks].flatMap((check) => [...check(snapshot)]),
     ...uselessAcknowledgements(root, resources),

@@ -30,12 +30,9 @@ const FOR_THE_AUTHOR = new Set([
   'budgets-overlap',
   'cluster-admin-binding',
   'mutable-image-tag',
-  'repeated-entry',
   'replicas-beside-autoscaler',
   'role-without-workload',
   'service-selects-job',
-  'service-selector',
-  'service-target-port',
   'sidecar-setting-ignored',
   'wildcard-rbac',
 ]);
@@ -92,8 +89,7 @@ function isRelevant({ id, resource }: RuleFinding): boolean {
 /** None is fatal, since a chart that looks at its cluster may render otherwise there. */
 function placedAtRelease(finding: RuleFinding): WeighedFinding {
   if (!finding.resource.previewedFrom) return finding;
-  const message = isOpen(finding) ? `${finding.message}; this release's chart makes that object` : finding.message;
-  return { ...finding, message, fatal: false, isOfPreview: true };
+  return { ...finding, message: `in the release's chart, ${finding.message}`, fatal: false, isOfPreview: true };
 }
 
 function doubted(finding: WeighedFinding, doubt: Doubt): WeighedFinding {

@@ -38,10 +38,15 @@ export function lineOf(finding: AppFinding): string {
 /** Prints each warning once in the life of an app, however often it is synthesized, and each unknown that only synth can list. */
 export function printWarnings(root: IConstruct, findings: readonly AppFinding[]): void {
   const { printedWarnings } = contextOf(root);
-  for (const finding of findings.filter(({ status, isOfPreview }) => status === 'warning' || (status === 'unknown' && isOfPreview))) {
+  for (const finding of findings.filter(isPrinted)) {
     const line = `${finding.status}: ${lineOf(finding)}`;
     if (printedWarnings.has(line)) continue;
     printedWarnings.add(line);
     process.stderr.write(`${line}\n`);
   }
+}
+
+function isPrinted({ status, isOfPreview, scope, id }: AppFinding): boolean {
+  if (status === 'unknown' && isOfPreview) return acknowledgedReason(scope, id) === undefined;
+  return status === 'warning';
 }

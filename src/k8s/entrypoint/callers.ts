@@ -1,6 +1,7 @@
 import * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { AllowedCaller, asIstioMatches, principalInMesh } from './authorization';
+import { unseenCallerFindings } from './unseen-callers';
 import { contextOf, emitLazily, warn } from '../core';
 import { AppFinding } from '../core/context';
 import { findingAt } from '../core/warnings';
@@ -26,6 +27,10 @@ export class Callers {
     extraPrincipals: readonly string[] | undefined,
   ) {
     this.extraPrincipals = extraPrincipals?.map((given) => asIstioMatches(given, callee.mesh)) ?? [];
+    const { scope, metadata } = callee;
+    for (const principal of this.extraPrincipals) {
+      contextOf(scope).finalChecks.add((snapshot) => unseenCallerFindings(scope, snapshot, principal, metadata.namespace));
+    }
   }
 
   /** Call it only at synth. */

@@ -4,6 +4,7 @@ import { Delivery } from './delivery';
 import { fileCollisions, stageFiles } from './layout';
 import { boolean, nonBlank, oneOf } from '../../common/formats';
 import { kindWithGroup } from '../../common/names';
+import { groupBy } from '../../common/objects';
 import { realPath } from '../../common/output/disk';
 import { Consent } from '../../common/output/refusals';
 import { describeChanges, writeOutput } from '../../common/output-folder';
@@ -13,7 +14,11 @@ import { kubernetesVersion } from '../../common/versions';
 import { toYaml } from '../../common/yaml';
 import { acknowledgementKey } from '../../manifest/acknowledgements';
 import { INERT } from '../../manifest/products';
+import { qualifiedName, Resource } from '../../manifest/resource';
+import { Snapshot } from '../../manifest/snapshot';
 import { StageName, STAGES } from '../../manifest/stages';
+import { declaredReleases } from '../../model/releases';
+import { EXTERNAL_SERVICES } from '../../model/sight';
 import { AppFinding, contextOf } from '../core/context';
 import { Driver } from '../core/driver';
 import { inspect } from '../core/inspect';
@@ -172,7 +177,7 @@ export class GitOpsApp extends App {
   }
 
   private render(): { staged: RenderedObject[]; sequence: RenderedObject[]; unknowns: number } {
-    const { resources, findings } = inspect(this);
+    const { resources, previewed, findings } = inspect(this);
     for (const action of contextOf(this).afterChecks) action();
     printWarnings(this, findings);
     const errors = findings.filter(({ status }) => status === 'error');
@@ -181,6 +186,7 @@ export class GitOpsApp extends App {
     const staged = resources.filter(({ stage }) => stage);
     for (const resource of staged) this.annotate(resource);
     findings.forEach(recordAcknowledgement);
+    recordStrays(staged, previewed);
     const unknowns = findings.filter(({ status, isOfPreview }) => status === 'unknown' && !isOfPreview).length;
     return { staged, sequence: resources.filter(({ stage }) => !stage), unknowns };
   }
@@ -207,6 +213,21 @@ function recordAcknowledgement({ id, resource, acknowledgement }: AppFinding): v
   if (!resource || resource.previewedFrom || !acknowledgement || acknowledgement.annotated) return;
   const { metadata } = resource.manifest;
   metadata.annotations = { ...metadata.annotations, [acknowledgementKey(id)]: acknowledgement.reason };
+}
+
+/** `keelson check` expects a release's Services in the release's namespace, and would call one that is in another missing. */
+function recordStrays(staged: readonly Resource[], previewed: readonly Resource[]): void {
+  const services = previewed.filter(({ kind }) => kind === 'Service');
+  const strays = services.filter(
+    ({ namespace, previewedFrom }) => namespace !== declaredReleases(new Snapshot([previewedFrom!]))[0].namespace,
+  );
+  const byNamespace = groupBy(strays, ({ namespace }) => namespace);
+  for (const { kind, name, manifest } of staged) {
+    if (kind !== 'Namespace' || !byNamespace.has(name)) continue;
+    const own: string | undefined = manifest.metadata.annotations?.[EXTERNAL_SERVICES];
+    const keys = [own ?? [], byNamespace.get(name)!.map(qualifiedName).sort()].flat();
+    manifest.metadata.annotations = { ...manifest.metadata.annotations, [EXTERNAL_SERVICES]: keys.join(',') };
+  }
 }
 
 function otherThanTheCliChose(outdir: string): string | undefined {

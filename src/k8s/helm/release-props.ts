@@ -88,7 +88,8 @@ export interface HardenedHelmReleaseProps {
   /**
    * Whether to render the chart with `helm template` at synth, so that the checks, `MeshedWorkload` and entrypoints see its objects.
    *
-   * It is still delivered as a release. `Delivery.rendered` renders every chart anyway.
+   * It is still delivered as a release. A value that the chart does not know draws a warning, which is all that this adds under
+   * `Delivery.rendered`.
    *
    * @default - true if `localCopy` is set, otherwise false
    */

@@ -3,6 +3,7 @@ import * as path from 'path';
 import { ApiObject, App, Chart, JsonPatch, Lazy, Testing } from 'cdk8s';
 import { fixture, object } from './rendered/fixture';
 import * as k8s from '../../../src/k8s';
+import { reportOn } from '../../cli/run';
 import { addObject, errorOf, findingIds, readTree, stderrOf, synth, testApp } from '../../helpers';
 
 const RESTRICTED = {
@@ -114,6 +115,59 @@ describe.each(['flux', 'argoCd'] as const)('under %s', (tool) => {
     const { get, stderr } = synth(app);
     expect(get('AuthorizationPolicy').spec.selector.matchLabels).toEqual({ app: 'web' });
     expect(stderr).not.toMatch(/warning|unknown/);
+  });
+});
+
+test.each(['shop', 'elsewhere'])('keelson check finds no fault in a call to a Service that a chart makes in %s', (namespace) => {
+  const api = server('api').map((manifest) => ({ ...manifest, metadata: { ...manifest.metadata, namespace } }));
+  const { app, chart, mesh, release, workload } = charts({ web: server('web'), api }).start();
+  new k8s.HardenedNamespace(chart, 'elsewhere', { mesh, defaultDeny: true });
+  release('web');
+  release('api');
+  workload('web').allowTo(k8s.Peer.service(namespace, 'api'));
+  expect(synth(app).stderr).not.toMatch(/warning|judged/);
+  const { findings } = reportOn(app.outdir);
+  expect(new Set(findings.map(({ status }: { status: string }) => status))).toEqual(new Set(['unknown']));
+});
+
+test('a DaemonSet that did not take the Fargate exclusion is reported once', () => {
+  const daemonSet = (pod: object) => ({ ...deployment('agent', {}, { tolerations: [{ operator: 'Exists' }], ...pod }), kind: 'DaemonSet' });
+  const { start } = charts({ deaf: [daemonSet({})], apart: [daemonSet({ nodeSelector: { 'eks.amazonaws.com/compute-type': 'ec2' } })] });
+  const fargateFindings = (id: string, props = {}) =>
+    k8s.Findings.of(start('flux', {}, { fargate: true }).release(id, props))
+      .list()
+      .filter((finding) => finding.id === 'daemonset-on-fargate')
+      .map(({ message }) => message);
+  expect(fargateFindings('deaf')).toEqual([expect.stringContaining('tolerates and selects Fargate nodes')]);
+  expect(fargateFindings('deaf', { daemonSet: true })).toEqual([expect.stringContaining('set affinityPaths')]);
+  expect(fargateFindings('apart', { daemonSet: true })).toEqual([]);
+});
+
+describe('a principal whose pods an unseen release puts behind default deny', () => {
+  function findingsWith(props: Partial<k8s.HardenedHelmReleaseProps>, egress?: object) {
+    const { app, chart, mesh, release } = charts({ web: [] }).start();
+    new k8s.HardenedNamespace(chart, 'stock', { mesh, defaultDeny: true });
+    release('web', { localCopy: undefined, ...props });
+    const spec = { podSelector: { matchLabels: { app: 'web' } }, policyTypes: ['Egress'], egress: [egress] };
+    if (egress) addObject(chart, 'networking.k8s.io/v1', 'NetworkPolicy', 'out', { namespace: 'shop', spec });
+    new k8s.InMeshEntrypoint(chart, 'entry', {
+      mesh,
+      serviceRef: { namespace: 'stock', name: 'api', port: 80 },
+      workloadSelector: { app: 'api' },
+      extraPrincipals: ['cluster.local/ns/shop/sa/web'],
+    });
+    return findingIds(app);
+  }
+  const toNamespace = (name: string) => ({ to: [{ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': name } } }] });
+
+  test('draws a warning while no policy leads to the callee', () => {
+    expect(findingsWith({})).toEqual(['caller-egress-denied']);
+    expect(findingsWith({}, toNamespace('other'))).toEqual(['caller-egress-denied']);
+  });
+
+  test('draws none where a policy of the app or of the chart may', () => {
+    expect(findingsWith({}, toNamespace('stock'))).toEqual([]);
+    expect(findingsWith({ values: { networkPolicy: { enabled: true } } })).toEqual([]);
   });
 });
 

@@ -10,9 +10,12 @@ import { isLater } from '../../../manifest/stages';
 import { needsOf, providerOf } from '../../../model/references';
 import { workloadOf } from '../../../model/workloads';
 import { AppFinding } from '../../core/context';
+import { Release } from '../../core/driver';
 
 export const RENDERS_SECRET: ConstructCheckId = 'chart-renders-secret';
 const COMPUTE_TYPE = 'eks.amazonaws.com/compute-type';
+export const NO_FARGATE_EXCLUSION =
+  'lacks the Fargate exclusion, so its pods would stay pending there; set affinityPaths to where the chart reads its affinity';
 export const WORKLOADS = new Set(['Deployment.apps', 'DaemonSet.apps', 'StatefulSet.apps']);
 
 /** Checks the charts' objects in their final form, so that a patch can mend a finding. */
@@ -36,12 +39,8 @@ export function* checkChartObjects(snapshot: Snapshot): Iterable<AppFinding> {
         plaintextSecret.id,
       );
     }
-    if (resource.kind === 'DaemonSet.apps' && object.release.excludeFargate && !excludesFargate(workloadOf(resource)?.pod)) {
-      yield error(
-        daemonSetOnFargate.id,
-        'lacks the Fargate exclusion, so its pods would stay pending there; set affinityPaths to where the chart reads its affinity, or patch it',
-        daemonSetOnFargate.id,
-      );
+    if (lacksFargateExclusion(object.release, resource)) {
+      yield error(daemonSetOnFargate.id, `${NO_FARGATE_EXCLUSION}, or patch it`, daemonSetOnFargate.id);
     }
     for (const need of providersFor(resource, snapshot)) {
       if (!need || !isLater(need.stage, resource.stage)) continue;
@@ -63,6 +62,10 @@ export function holdsSecretData(resource: Resource): boolean {
   const hasText = [data, stringData].some((values = {}) => Object.values(values).some((value) => value));
   // A value that is not text, such as a number, is missing from the typed fields, but would be committed all the same.
   return hasText || resource.misfits.some(({ path }) => path[0] === 'data' || path[0] === 'stringData');
+}
+
+export function lacksFargateExclusion({ excludeFargate }: Release, resource: Resource): boolean {
+  return excludeFargate && resource.kind === 'DaemonSet.apps' && !excludesFargate(workloadOf(resource)?.pod);
 }
 
 /** Whether a pod's spec rules out every Fargate node, by its node selector or in each of its node selector terms. */

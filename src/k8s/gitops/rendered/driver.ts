@@ -17,7 +17,7 @@ import { STAGES } from '../../../manifest/stages';
 import { contextOf } from '../../core/context';
 import { Driver, Release } from '../../core/driver';
 import { Stage } from '../../core/staging';
-import { acknowledgedReason } from '../../core/warnings';
+import { acknowledgedReason, warn } from '../../core/warnings';
 import type { ChartSource } from '../delivery';
 import { kustomizationFile } from '../layout';
 
@@ -80,12 +80,17 @@ export class RenderedDriver implements Driver {
 
   private render(scope: Construct, release: Release): void {
     const values = resolveValues(scope, release.values);
-    const { render, keep } = this.renderer.render(release, sourceFor(this.settings.charts, release), templateInput(scope, release, values));
+    const source = sourceFor(this.settings.charts, release);
+    const input = templateInput(scope, release, values);
+    const { render, keep } = this.renderer.render(release, source, input);
     const objects = [...render.manifests]
       .filter(([, manifest]) => !isCrdOfEarlierRelease(scope, manifest))
       .map(([id, manifest]) => new ChartObject(scope, id, manifest, release));
     objects.forEach(stageByKind);
     reportRender(scope, release, render);
+    if (release.isPreviewed) {
+      for (const message of this.renderer.preview(release, source, input).unknownValues) warn(scope, 'unknown-value', message);
+    }
     contextOf(scope).finalChecks.add(checkChartObjects);
 
     // A Secret can be acknowledged only after this, so its render waits in memory until synth.

@@ -22,6 +22,8 @@ export interface TemplateInput {
   readonly values: string;
   readonly kubernetesVersion: string;
   readonly skipSchemaValidation: boolean;
+  /** For `.Capabilities.APIVersions`, besides the few that Helm assumes. */
+  readonly apiVersions?: readonly string[];
 }
 
 export function templateInput(
@@ -73,6 +75,7 @@ export class Helm {
         `--kube-version=${input.kubernetesVersion}`,
         '--include-crds',
         '--values=-',
+        ...(input.apiVersions ? [`--api-versions=${input.apiVersions.join(',')}`] : []),
         ...(input.skipSchemaValidation ? ['--skip-schema-validation'] : []),
       ],
       "mend the release's values, or the chart",

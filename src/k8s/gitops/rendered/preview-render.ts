@@ -25,6 +25,9 @@ export interface PreviewRender {
 /** Valid JSON, since a Docker login has to be. */
 const SECRET_STAND_INS = { stringData: '{}', data: Buffer.from('{}').toString('base64') };
 
+/** Valid as a name, a label and base64. */
+const GENERATED_STAND_IN = 'whatever';
+
 export function renderPreview(helm: Helm, chart: string, input: TemplateInput): PreviewRender {
   const render = (values: string): Manifests => manifestsIn(helm.template(chart, { ...input, values }).stdout, input.namespace);
   const first = render(input.values);
@@ -77,7 +80,7 @@ function blankDifferences(value: unknown, other: unknown): unknown {
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, blankDifferences(inner, inOther(key))]));
   }
   if (Object.is(value, other)) return value;
-  return typeof value === 'string' ? '' : null;
+  return typeof value === 'string' ? GENERATED_STAND_IN : null;
 }
 
 /** The keys stay, since pods name them. */

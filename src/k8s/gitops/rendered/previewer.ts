@@ -1,19 +1,24 @@
 import { ApiObject } from 'cdk8s';
 import { Cache } from './cache';
+import { withServedVersions } from './capabilities';
 import { sourceFor } from './chart-source';
+import { lacksFargateExclusion, NO_FARGATE_EXCLUSION } from './checks';
 import { Helm, templateInput, TemplateInput } from './helm';
 import { PreviewRender } from './preview-render';
 import { Renderer } from './renderer';
 import { chartLabel, versionMismatch } from './report';
+import { daemonSetOnFargate } from '../../../checks/rules/workloads/fargate';
 import { Data, deepMerge, nested } from '../../../common/objects';
+import { admit } from '../../../manifest/admit';
 import { HELM_RELEASE } from '../../../manifest/kinds';
-import { isKind, Resource } from '../../../manifest/resource';
+import { describe, isKind, Resource } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { DeclaredRelease, declaredReleases } from '../../../model/releases';
-import { Doubt } from '../../../model/verdict';
+import { Doubt, isSerious } from '../../../model/verdict';
 import { AppFinding, Preview } from '../../core/context';
 import { Release } from '../../core/driver';
 import { VALUE_STAND_IN } from '../../core/preview-findings';
+import { entryOf } from '../../core/render';
 import { findingAt } from '../../core/warnings';
 import type { RenderTools } from '../previewing';
 
@@ -25,7 +30,7 @@ export function previewer(object: ApiObject, release: Release, tools: RenderTool
 
   function attempt(input: TemplateInput): PreviewRender | Error {
     try {
-      return renderer.preview(release, sourceFor([], release), input);
+      return renderer.preview(release, sourceFor([], release), withServedVersions(input));
     } catch (error) {
       return error as Error;
     }
@@ -45,7 +50,10 @@ export function previewer(object: ApiObject, release: Release, tools: RenderTool
 
     const doubt = doubtOf(declared);
     if (!('manifests' in render)) return { namespace, isOwnChart, findings: [failure(object, release, render, doubt)] };
-    return { namespace, isOwnChart, doubt, manifests: [...render.manifests.values()], findings: findingsOf(object, release, render) };
+    const manifests = [...render.manifests.values()];
+    const findings = findingsOf(object, release, render);
+    if (!isSerious(doubt)) findings.push(...fargateFindings(object, release, manifests));
+    return { namespace, isOwnChart, doubt, manifests, findings };
   };
 }
 
@@ -83,4 +91,15 @@ function findingsOf(object: ApiObject, release: Release, { unknownValues, localV
   const mismatch = versionMismatch(release, localVersion);
   if (mismatch) findings.push(findingAt(object, 'chart-version-differs', mismatch));
   return findings;
+}
+
+function fargateFindings(object: ApiObject, release: Release, manifests: readonly Data[]): AppFinding[] {
+  const daemonSets = admit(manifests.filter(({ kind }) => kind === 'DaemonSet').map((manifest) => entryOf(object, manifest)));
+  const { id } = daemonSetOnFargate;
+  return daemonSets
+    .filter((daemonSet) => lacksFargateExclusion(release, daemonSet))
+    .map((daemonSet) => {
+      const message = `in the release's chart, ${describe(daemonSet)} ${NO_FARGATE_EXCLUSION}`;
+      return { scope: object, origin: daemonSet.origin, id, replaces: id, status: 'error', message };
+    });
 }

@@ -71,14 +71,16 @@ function* suspectsIn(
     const mayBeFreeForm = !isRoot && (Object.keys(defaults).length === 0 || at.some((step) => mentions.takenWhole.has(step)));
     // The keys of a free-form map may well be alike, as `node1` and `node2` are.
     const isSlip = meant !== undefined && key.length > 3 && key.replace(/\d/g, '') !== meant.replace(/\d/g, '');
-    if (!mayBeFreeForm || isSlip) yield { path, meant: meant ?? longerForm(key, Object.keys(defaults)) };
+    if (!mayBeFreeForm || isSlip) yield { path, meant: meant ?? longerForm(key, value, defaults) };
   }
 }
 
-/** Such as `replicaCount` for `replicas`, if only one key starts that way. */
-function longerForm(key: string, known: readonly string[]): string | undefined {
+/** Such as `replicaCount` for `replicas`, if only one key that takes such a value starts that way. */
+function longerForm(key: string, value: unknown, defaults: Data): string | undefined {
   const stem = key.replace(/s$/, '');
-  const alike = known.filter((other) => stem.length > 3 && other.startsWith(stem));
+  const alike = Object.keys(defaults).filter(
+    (other) => stem.length > 3 && other.startsWith(stem) && typeof defaults[other] === typeof value,
+  );
   return alike.length === 1 ? alike[0] : undefined;
 }
 

@@ -1,0 +1,96 @@
+// Puts a checksum of its ConfigMaps on each workload that is to be restarted when one of them changes.
+import { createHash } from 'crypto';
+import { ApiObject } from 'cdk8s';
+import { IConstruct } from 'constructs';
+import { AppFinding, contextOf } from './context';
+import { Rendering } from './render';
+import { findingAt } from './warnings';
+import { Data, groupBy } from '../../common/objects';
+import { kindOf } from '../../manifest/kinds';
+import { describe, qualifiedName, Resource } from '../../manifest/resource';
+import { configMapsReadBy } from '../../model/config-maps';
+import { needsOf } from '../../model/references';
+import { BUILT_IN_NAMES } from '../../model/supplies';
+import { Workload, workloadOf } from '../../model/workloads';
+
+/** A stored format, as is the way that its value is worked out: a change to either restarts every such workload. */
+const CHECKSUM = 'keelson/config-checksum';
+
+/** A Job's template cannot be changed, and the other kinds do not replace their pods. */
+const ROLLING_KINDS = new Set(['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps', 'Rollout.argoproj.io']);
+
+/** Changes the rendered manifests, and returns what it could not cover. */
+export function stampChecksums(root: IConstruct, rendering: Rendering): AppFinding[] {
+  const { restartScopes, checksums } = contextOf(root);
+  if (restartScopes.size === 0) return [];
+  const { objects } = rendering;
+  const configMaps = objects.filter((object) => kindOf(object) === 'ConfigMap').flatMap((object) => renderable(rendering, object) ?? []);
+  const byName = groupBy(configMaps, qualifiedName);
+  const idle = new Set(restartScopes);
+  const findings: AppFinding[] = [];
+
+  for (const object of objects.filter((one) => ROLLING_KINDS.has(kindOf(one)))) {
+    const scopes = object.node.scopes.filter((scope) => restartScopes.has(scope));
+    if (scopes.length === 0) continue;
+    for (const scope of scopes) idle.delete(scope);
+    const resource = renderable(rendering, object);
+    const workload = resource && workloadOf(resource);
+    if (!workload) continue;
+
+    const read = configMapsReadBy(workload).flatMap((name) => byName.get(`${workload.namespace}/${name}`) ?? []);
+    if (!checksums.has(object)) stampEachRender(object);
+    checksums.set(object, checksumOf(read));
+    stamp(resource.manifest, checksums.get(object));
+    findings.push(...uncovered(object, workload, read));
+  }
+
+  const nothingToRestart =
+    'Restarting.onConfigMapChange finds no Deployment, StatefulSet, DaemonSet or Rollout here, and cannot reach into a release that ' +
+    'Flux or Argo CD installs; give it the construct that holds the workloads, or remove it';
+  return [...findings, ...Array.from(idle, (scope) => findingAt(scope, 'restart-not-covered', nothingToRestart))];
+}
+
+function renderable(rendering: Rendering, object: ApiObject): Resource | undefined {
+  try {
+    return rendering.resourceOf(object);
+  } catch {
+    // The inspection goes on to report it.
+    return undefined;
+  }
+}
+
+function checksumOf(configMaps: readonly Resource[]): string | undefined {
+  if (configMaps.length === 0) return undefined;
+  const sorted = (data: Data | undefined): unknown[] =>
+    Object.keys(data ?? {})
+      .sort()
+      .map((key) => [key, String(data![key])]);
+  const contents = configMaps.map(({ name, manifest }) => [name, sorted(manifest.data), sorted(manifest.binaryData)]);
+  return createHash('sha256').update(JSON.stringify(contents)).digest('hex');
+}
+
+/** A plain App has cdk8s render each object again. A patch would not do, since it cannot be taken back when the app changes. */
+function stampEachRender(object: ApiObject): void {
+  const context = contextOf(object);
+  const render = object.toJson.bind(object);
+  Reflect.set(object, 'toJson', () => {
+    const manifest = render();
+    if (!context.isInspecting) stamp(manifest, context.checksums.get(object));
+    return manifest;
+  });
+}
+
+function stamp(manifest: Data, checksum: string | undefined): void {
+  const template = manifest.spec?.template;
+  if (!checksum || !template) return;
+  template.metadata = { ...template.metadata, annotations: { ...template.metadata?.annotations, [CHECKSUM]: checksum } };
+}
+
+function uncovered(object: ApiObject, workload: Workload, covered: readonly Resource[]): AppFinding[] {
+  const known = [...covered.map(({ name }) => name), ...BUILT_IN_NAMES.get('ConfigMap')!];
+  const unseen = needsOf(workload).filter(({ kind, name }) => kind === 'ConfigMap' && !known.includes(name));
+  return [...new Set(unseen.map(({ name }) => name))].map((name) => {
+    const message = `${describe(workload.resource)} reads the ConfigMap ${name}, which this app does not write, so a change to it restarts nothing; add it to the app, or acknowledge this`;
+    return findingAt(object, 'restart-not-covered', message);
+  });
+}
