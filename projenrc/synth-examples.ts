@@ -7,6 +7,8 @@ const ROOT = path.join(__dirname, '..');
 /** Each program in examples/, with the folder that it writes. */
 const PROGRAMS = {
   'stacks/main.ts': 'cdk.out',
+  'shop/main.ts': 'examples.out/shop',
+  'shop/stacks-main.ts': 'examples.out/shop-stacks',
   'worker/main.ts': 'examples.out/worker',
   'worker/roles-main.ts': 'examples.out/worker-roles',
   'gcp/main.ts': 'examples.out/gcp',

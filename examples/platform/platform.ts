@@ -54,14 +54,16 @@ export function addPlatform(
   }
   new k8s.SecretSyncRole(chart, 'secret-sync', { namespace: production.name, workloads: [api.deployment] });
 
-  // The namespace denies all other traffic.
+  const access = new k8s.MeshedWorkload(chart, 'api-access', { mesh, namespace: production.name, name: NAMES.api });
+  access.allowTo(k8s.Peer.cidr(PRODUCTION.vpcCidr, 5432));
+
+  // A policy of your own adds to those: here HTTPS to any host. The namespace denies all other traffic.
   new kplus.k8s.KubeNetworkPolicy(chart, 'api-egress', {
     metadata: { name: 'api-egress', namespace: production.name },
     spec: {
       podSelector: { matchLabels: { app: NAMES.api } },
       policyTypes: ['Egress'],
       egress: [
-        { to: [{ ipBlock: { cidr: PRODUCTION.vpcCidr } }], ports: [{ port: kplus.k8s.IntOrString.fromNumber(5432) }] },
         {
           to: [{ ipBlock: { cidr: '0.0.0.0/0', except: [PRODUCTION.vpcCidr] } }],
           ports: [{ port: kplus.k8s.IntOrString.fromNumber(443) }],

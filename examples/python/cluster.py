@@ -44,7 +44,11 @@ def add_platform(app: k8s.GitOpsApp) -> None:
         api.containers[0].env.add_variable(key, secret.env_value(key))
     k8s.SecretSyncRole(chart, "secret-sync", namespace=production.name, workloads=[api])
 
-    allow_api_egress(chart)
+    access = k8s.MeshedWorkload(
+        chart, "api-access", mesh=mesh, namespace=production.name, name=env.API
+    )
+    access.allow_to(k8s.Peer.cidr(env.VPC_CIDR, 5432))
+    allow_https(chart)
 
     k8s.AlbMeshedHttpEntrypoint(
         chart, "api-entry", mesh=mesh, host="api.example.internal", service=api_service
@@ -94,15 +98,13 @@ def add_workload(
     return deployment, service
 
 
-def allow_api_egress(chart: Chart) -> None:
-    """Let the api reach its database and HTTPS. The namespace denies all other traffic."""
-
-    def rule(addresses: kube.IpBlock, port: int) -> kube.NetworkPolicyEgressRule:
-        return kube.NetworkPolicyEgressRule(
-            to=[kube.NetworkPolicyPeer(ip_block=addresses)],
-            ports=[kube.NetworkPolicyPort(port=kube.IntOrString.from_number(port))],
-        )
-
+def allow_https(chart: Chart) -> None:
+    """A policy of your own adds to Keelson's. The namespace denies all other traffic."""
+    internet = kube.IpBlock(cidr="0.0.0.0/0", except_=[env.VPC_CIDR])
+    rule = kube.NetworkPolicyEgressRule(
+        to=[kube.NetworkPolicyPeer(ip_block=internet)],
+        ports=[kube.NetworkPolicyPort(port=kube.IntOrString.from_number(443))],
+    )
     kube.KubeNetworkPolicy(
         chart,
         "api-egress",
@@ -110,10 +112,7 @@ def allow_api_egress(chart: Chart) -> None:
         spec=kube.NetworkPolicySpec(
             pod_selector=kube.LabelSelector(match_labels={"app": env.API}),
             policy_types=["Egress"],
-            egress=[
-                rule(kube.IpBlock(cidr=env.VPC_CIDR), 5432),
-                rule(kube.IpBlock(cidr="0.0.0.0/0", except_=[env.VPC_CIDR]), 443),
-            ],
+            egress=[rule],
         ),
     )
 

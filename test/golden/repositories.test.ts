@@ -5,10 +5,11 @@ import * as yaml from 'js-yaml';
 import { entry, holdTo } from './record';
 import { addCloud } from '../../examples/gcp/cloud';
 import { addPlatform } from '../../examples/platform/platform';
+import { addShop, RENDERS } from '../../examples/shop/shop';
 import { addWorker } from '../../examples/worker/worker';
 import { scratch, synth } from '../helpers';
 
-const EXAMPLES = { platform: addPlatform, worker: addWorker, gcp: addCloud };
+const EXAMPLES = { platform: addPlatform, shop: addShop, worker: addWorker, gcp: addCloud };
 
 /** A chart's objects are its own, so each chart here has one, which shows where they go. test/live has the real Helm. */
 const HELM = `#!/bin/sh
@@ -26,8 +27,8 @@ function rendered() {
 }
 
 const DELIVERIES = {
-  flux: () => k8s.Delivery.flux({ path: 'example' }),
-  'argo-cd': () => k8s.Delivery.argoCd({ repoUrl: 'https://git.example.com/fleet.git', path: 'example' }),
+  flux: () => k8s.Delivery.flux({ path: 'example', cacheDir: RENDERS }),
+  'argo-cd': () => k8s.Delivery.argoCd({ repoUrl: 'https://git.example.com/fleet.git', path: 'example', cacheDir: RENDERS }),
   rendered,
 };
 
@@ -53,7 +54,9 @@ function describeFile([file, text]: [string, string]): string {
 }
 
 describe.each(Object.entries(EXAMPLES))('the %s example', (example, add) => {
-  test.each(Object.entries(DELIVERIES))('keeps its paths, stages, names and selectors under %s', (name, delivery) => {
+  // The shop names a workload of its chart, which the stand-in for Helm does not render.
+  const deliveries = Object.entries(DELIVERIES).filter(([name]) => example !== 'shop' || name !== 'rendered');
+  test.each(deliveries)('keeps its paths, stages, names and selectors under %s', (name, delivery) => {
     const app = new k8s.GitOpsApp({ delivery: delivery(), kubernetesVersion: '1.34', outdir: scratch() });
     if (name === 'rendered') k8s.Findings.of(app).acknowledge('chart-version-differs', 'the charts are stand-ins');
     add(app);

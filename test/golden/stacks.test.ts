@@ -6,6 +6,7 @@ import { entry, holdTo } from './record';
 import { BuilderStack } from '../../examples/builder/builder';
 import { BuildsStack } from '../../examples/builds/builds';
 import { PRODUCTION } from '../../examples/environment';
+import { addShopStacks } from '../../examples/shop/stacks';
 import { addStacks, newApp } from '../../examples/stacks/app';
 import { addRoles } from '../../examples/worker/roles';
 import { scratch } from '../helpers';
@@ -14,6 +15,7 @@ process.env.CDK_VALIDATION = 'false';
 
 const app = newApp(scratch());
 addStacks(app);
+addShopStacks(app);
 new BuildsStack(app, 'Builds', PRODUCTION);
 new BuilderStack(app, 'Builder', PRODUCTION);
 addRoles(new Stack(app, 'WorkerRoles', { env: { account: PRODUCTION.account, region: PRODUCTION.region } }));

@@ -119,7 +119,7 @@ test('Git gives the same files as the tarball, unless the one in dist/ is stale'
 });
 
 describe('either install', () => {
-  test.each(['platform', 'worker', 'gcp', 'builds', 'builder'])('writes the %s example as the source does', (name) => {
+  test.each(['platform', 'shop', 'worker', 'gcp', 'builds', 'builder'])('writes the %s example as the source does', (name) => {
     const output = outputOf(projects.tarball, ['node', addExample(projects.tarball, name, FORMATS[0])]);
     expect(output).toEqual(fromSource(`examples/${name}/main.ts`));
   });

@@ -12,11 +12,16 @@ beforeAll(() => python.install(), 1_200_000);
 afterAll(() => python.remove());
 afterEach(() => expect(python.awsRequests).toEqual([]));
 
-const typescript = (example: string) => `${nodeTool('tsx')} --tsconfig examples/tsconfig.json examples/${example}/main.ts`;
+/** @param example a folder with a main.ts, or a program */
+function typescript(example: string): string {
+  const program = example.endsWith('.ts') ? example : `${example}/main.ts`;
+  return `${nodeTool('tsx')} --tsconfig examples/tsconfig.json examples/${program}`;
+}
 
 describe('the examples', () => {
   test.each([
     ['cluster.py', 'platform'],
+    ['shop.py', 'shop'],
     ['worker.py', 'worker'],
     ['cloud.py', 'gcp'],
   ])('cdk8s synth writes the same bytes from %s as from the %s example', async (program, example) => {
@@ -35,6 +40,7 @@ describe('the examples', () => {
 
   test.each([
     ['stacks.py', 'stacks'],
+    ['shop_stacks.py', 'shop/stacks-main.ts'],
     ['builder.py', 'builder'],
   ])('cdk synth writes the same templates and assets from %s as from the %s example', async (program, example) => {
     const [ours, theirs] = await Promise.all([

@@ -1,0 +1,58 @@
+import * as path from 'path';
+import { Chart, Include } from 'cdk8s';
+import * as k8s from 'cdk8s-keelson/k8s';
+import { PRODUCTION } from '../environment';
+
+/** A render of the chart is kept here, so that the example runs without Helm until you change the chart or its values. */
+export const RENDERS = path.join(__dirname, 'renders');
+
+/** A shop that was written without Keelson, under default deny and strict mutual TLS. stacks.ts has its AWS half. */
+export function addShop(app: k8s.GitOpsApp): void {
+  const platform = new Chart(app, 'platform');
+  const mesh = new k8s.IstioFoundation(platform, 'mesh', { version: '1.30.3' });
+  new k8s.HardenedNamespace(platform, 'shop', { mesh, defaultDeny: true });
+  new k8s.ExternalDns(platform, 'dns', {
+    version: '1.21.1',
+    ownerId: PRODUCTION.clusterName,
+    publicZones: [{ id: PRODUCTION.zone.hostedZoneId, name: PRODUCTION.zone.zoneName }],
+  });
+
+  // The application, as it is.
+  const chart = new Chart(app, 'shop', { namespace: 'shop' });
+  new Include(chart, 'manifests', { url: path.join(__dirname, 'manifests.yaml') });
+  new k8s.HardenedHelmRelease(chart, 'orders-release', {
+    releaseName: 'orders',
+    chartPath: 'charts/orders',
+    localCopy: path.join(__dirname, 'charts', 'orders'),
+    stage: k8s.Stage.APPS,
+    values: { replicas: 2, databaseSecret: 'orders-database' },
+  });
+
+  // One line for each call.
+  const storefront = new k8s.MeshedWorkload(chart, 'storefront', { mesh });
+  storefront.allowTo(k8s.Peer.service('shop', 'checkout'));
+  storefront.allowTo(k8s.Peer.service('shop', 'orders'), { methods: [k8s.HttpMethod.GET] });
+  storefront.allowScrapeFrom('monitoring');
+
+  const checkout = new k8s.MeshedWorkload(chart, 'checkout', { mesh });
+  checkout.allowTo(k8s.Peer.service('shop', 'orders'), { methods: [k8s.HttpMethod.POST], pathPrefixes: ['/orders'] });
+  checkout.allowTo(k8s.Peer.host('api.stripe.com'));
+  checkout.allowTo(k8s.Peer.aws());
+
+  const orders = new k8s.MeshedWorkload(chart, 'orders', { mesh });
+  orders.allowTo(k8s.Peer.cidr(PRODUCTION.vpcCidr, 5432));
+  new k8s.SecretSyncRole(chart, 'secret-sync', { workloads: [orders] });
+
+  // The same from the other side: the Service lists its callers.
+  const serviceRef = { namespace: 'shop', name: 'sessions', port: 6379 };
+  new k8s.InMeshEntrypoint(chart, 'sessions-entry', { mesh, serviceRef }).allowFrom(storefront);
+
+  new k8s.AlbMeshedHttpEntrypoint(chart, 'storefront-entry', {
+    mesh,
+    host: `store.${PRODUCTION.zone.zoneName}`,
+    serviceRef: { namespace: 'shop', name: 'storefront', port: 80 },
+    scheme: k8s.AlbScheme.INTERNET_FACING,
+    alb: { discoverCertificate: true },
+    routes: [{ pathPrefix: '/actuator', fixedResponse: { status: 404 } }],
+  });
+}

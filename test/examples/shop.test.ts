@@ -1,0 +1,48 @@
+import * as path from 'path';
+import * as k8s from 'cdk8s-keelson/k8s';
+import { addShop, RENDERS } from '../../examples/shop/shop';
+import { addShopStacks } from '../../examples/shop/stacks';
+import { newApp } from '../../examples/stacks/app';
+import { reportOn } from '../cli/run';
+import { scratch, synth } from '../helpers';
+
+process.env.CDK_VALIDATION = 'false';
+
+// Without a Helm, the render that the example keeps has to be the current one. Run the example with Helm to write a new one.
+const TOOLS = { cacheDir: RENDERS, helm: path.join(__dirname, 'no-helm') };
+
+function example(delivery = k8s.Delivery.flux({ path: 'shop', ...TOOLS })) {
+  const app = new k8s.GitOpsApp({ delivery, kubernetesVersion: '1.34', outdir: scratch() });
+  addShop(app);
+  return app;
+}
+
+test.each([
+  ['Flux', k8s.Delivery.flux({ path: 'shop', ...TOOLS })],
+  ['Argo CD', k8s.Delivery.argoCd({ repoUrl: 'https://git.example.com/fleet.git', path: 'shop', ...TOOLS })],
+])('it raises no finding under %s', (_, delivery) => {
+  expect(k8s.Findings.of(example(delivery)).list()).toEqual([]);
+});
+
+test('its two halves agree', () => {
+  const app = example();
+  synth(app);
+  const stacks = newApp(scratch());
+  addShopStacks(stacks);
+  const { findings } = reportOn(app.outdir, stacks.synth().directory);
+  expect(findings.filter(({ status }) => status !== 'unknown')).toEqual([]);
+});
+
+test.each([
+  ['storefront', ["k8s.Peer.service('shop', 'checkout')", "k8s.Peer.service('shop', 'orders')"]],
+  ['checkout', ["k8s.Peer.service('shop', 'orders')", "k8s.Peer.host('api.stripe.com')", 'k8s.Peer.aws()']],
+])('without its lines, synth tells %s what they were', (workload, peers) => {
+  const { allowTo } = k8s.MeshedWorkload.prototype;
+  const forgetful = jest.spyOn(k8s.MeshedWorkload.prototype, 'allowTo').mockImplementation(function (this: k8s.MeshedWorkload, ...line) {
+    if (this.name !== workload) allowTo.apply(this, line);
+  });
+  const app = example();
+  forgetful.mockRestore();
+  const lines = synth(app).stderr.match(/\w+\.allowTo\(k8s\.Peer\.\w+\([^)]*\)\)/g);
+  expect(lines?.sort()).toEqual(peers.map((peer) => `${workload}.allowTo(${peer})`).sort());
+});
