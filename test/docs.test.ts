@@ -63,6 +63,12 @@ test('the README lists what its sample writes', () => {
   expect(listing.code).toBe(lines.join(''));
 });
 
+test('the guide shows the warnings that its program gives without its calls', () => {
+  const [sample, listing] = ['ts', 'text'].map((wanted) => samplesIn('docs/bring-your-application.md').find(({ language }) => language === wanted)!);
+  const warnings = run({ ...sample, code: sample.code.replace(/^.*\.allowTo\(.*\n/gm, '') }).match(/^warning: .*/gm);
+  expect(listing.code.replace(/\n +/g, ' ').trim().split('\n')).toEqual(warnings);
+});
+
 test('the README leads to every page', () => {
   const readme = fs.readFileSync(path.join(ROOT, 'README.md'), 'utf8');
   expect(pages().filter((page) => page !== 'README.md' && !readme.includes(`(${page})`))).toEqual([]);

@@ -7,8 +7,8 @@ import { Cluster } from './cluster';
 import { kustomizeBuild, parseManifests } from './render';
 
 /** Synthesizes a Flux app into an empty folder, which then stands for the folder `platform` of a Git repository. */
-export function synthesizeApp(outdir: string, build: (app: k8s.GitOpsApp) => void): string {
-  const app = new k8s.GitOpsApp({ outdir, delivery: k8s.Delivery.flux({ path: 'platform' }) });
+export function synthesizeApp(outdir: string, build: (app: k8s.GitOpsApp) => void, cacheDir?: string): string {
+  const app = new k8s.GitOpsApp({ outdir, delivery: k8s.Delivery.flux({ path: 'platform', cacheDir }) });
   build(app);
   const summary = jest.spyOn(process.stderr, 'write').mockReturnValue(true);
   try {

@@ -2,6 +2,7 @@ import { ApiObject, Chart } from 'cdk8s';
 import * as k8s from 'cdk8s-keelson/k8s';
 import { addEveryOption } from './every-option';
 import { addPlatform } from '../../examples/platform/platform';
+import { addShop, RENDERS } from '../../examples/shop/shop';
 import { UpstreamFile } from '../../projenrc/upstream';
 import { STAGES } from '../../src/manifest/stages';
 import { Cluster, CLUSTER, CRDS, describeLive, FLUX_CRDS, Manifest, Need, ref, useCluster, useScratch } from '../lab';
@@ -46,7 +47,7 @@ function testConvergence(build: (app: k8s.GitOpsApp) => void, istioCrds: Upstrea
   let outdir: string;
   let first: Manifest[];
   beforeAll(async () => {
-    outdir = synthesizeApp(scratch(), build);
+    outdir = synthesizeApp(scratch(), build, RENDERS);
     first = await converge(cluster, outdir, istioCrds);
   });
 
@@ -65,6 +66,7 @@ function testConvergence(build: (app: k8s.GitOpsApp) => void, istioCrds: Upstrea
 
 for (const [age, crds] of ISTIO_CRDS) {
   describeLive(`the example platform, with the ${age} Istio CRDs`, [...NEEDS, crds], () => testConvergence(addPlatform, crds));
+  describeLive(`the shop, with the ${age} Istio CRDs`, [...NEEDS, crds], () => testConvergence(addShop, crds));
   describeLive(`every option, with the ${age} Istio CRDs`, [...NEEDS, crds], () => testConvergence(addEveryOption, crds));
 }
 
