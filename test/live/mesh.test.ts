@@ -20,9 +20,12 @@ describeLive('true requests through istiod and Envoy', MESH, () => {
   test.each(SCENARIOS.map((scenario) => [scenario.name, scenario] as const))(
     '%s',
     async (name, scenario) => {
-      const manifests = manifestsOf(scratch(), scenario);
+      const written = manifestsOf(scratch(), scenario);
+      const withheld = scenario.defaultDeny ? written.filter(({ kind }) => kind === 'NetworkPolicy') : [];
+      const manifests = written.filter((manifest) => !withheld.includes(manifest));
       const results = await lab.run({ manifests, sendings: scenario.calls });
-      if (process.env.KEELSON_RECORD) writeRecording(manifestsOf(scratch(), {}), { name, about: scenario.about, manifests, ...results });
+      const recording = { name, about: scenario.about, manifests, withheld, ...results };
+      if (process.env.KEELSON_RECORD) writeRecording(manifestsOf(scratch(), {}), recording);
 
       const promises = scenario.calls.map(({ request, promised }) => promised && { request, outcomes: promised });
       const kept = results.exchanges.map(({ request, outcomes }, index) => {

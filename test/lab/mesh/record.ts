@@ -19,13 +19,14 @@ function writeBase(base: Manifest[]): void {
   fs.writeFileSync(BASE_FILE, text);
 }
 
-export function writeRecording(base: Manifest[], { name, about, manifests, refused, exchanges }: Recording): void {
+export function writeRecording(base: Manifest[], { name, about, manifests, withheld, refused, exchanges }: Recording): void {
   const present = new Set(manifests.map(idOf));
   const without = base.map(idOf).filter((id) => !present.has(id));
   const setting: ScenarioFile = {
     about,
     without: without.length > 0 ? without : undefined,
     manifests: manifests.filter((manifest) => !base.some((shared) => isDeepStrictEqual(shared, manifest))),
+    withheld: withheld.length > 0 ? withheld : undefined,
     refused: Object.keys(refused).length > 0 ? refused : undefined,
   };
   writeBase(base);

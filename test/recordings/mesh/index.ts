@@ -14,12 +14,15 @@ export interface Claims {
 /** Where this word is in a URL, the token was sent in its place and not in the `authorization` header. */
 export const TOKEN_IN_URL = 'TOKEN';
 
+/** A request with this `content-type` was sent over HTTP/2. */
+export const GRPC = 'application/grpc';
+
 export interface Request {
   /** The caller, as `namespace/workload`. Without it, the request came from outside to the gateway. */
   readonly from?: string;
   /** GET if absent. */
   readonly method?: string;
-  /** `http://` or `tcp://`. Host and path were sent exactly as written, with no change of case and no dot segment resolved. */
+  /** `http://`, `https://` or `tcp://`. Host and path were sent exactly as written, with no change of case or dot segment resolved. */
   readonly url: string;
   readonly headers?: Record<string, string>;
   readonly token?: Claims;
@@ -30,7 +33,10 @@ export interface Outcome {
   readonly status?: number;
   /** The name had no address, nothing took the connection, it ended without an answer, or no answer came. */
   readonly failure?: 'unresolved' | 'refused' | 'closed' | 'timeout';
-  /** The container that got the request, as `namespace/workload:port`. It can still have been too slow, or answered 503 as asked. */
+  /**
+   * The container that got the request, as `namespace/workload:port`. It can still have been too slow, or answered 503 as asked.
+   * A stand-in outside the cluster is `outside/address:port`.
+   */
   readonly reached?: string;
   /** The path and query that the container saw. */
   readonly path?: string;
@@ -42,7 +48,7 @@ export interface Outcome {
   readonly tries?: number;
   /** The text with which a proxy answered by itself, below status 500. */
   readonly body?: string;
-  /** The response's `location` and `access-control-*` headers. */
+  /** The response's `location`, `grpc-status` and `access-control-*` headers. */
   readonly headers?: Record<string, string>;
 }
 
@@ -62,8 +68,10 @@ export interface Results {
 export interface Recording extends Results {
   readonly name: string;
   readonly about: string;
-  /** All that `keelson explain` would be given. */
+  /** All that the lab was given. */
   readonly manifests: Manifest[];
+  /** The NetworkPolicies that the program also wrote. The lab could not enforce them, so no outcome says anything about them. */
+  readonly withheld: Manifest[];
 }
 
 /** A scenario's file, which holds only how its manifests differ from those in the base file. */
@@ -73,6 +81,7 @@ export interface ScenarioFile extends Partial<Results> {
   readonly without?: string[];
   /** Objects that are added to the base, or replace one of it. */
   readonly manifests: Manifest[];
+  readonly withheld?: Manifest[];
 }
 
 export const BASE_FILE = path.join(__dirname, 'base.yaml');
@@ -100,6 +109,7 @@ export function loadRecording(name: string): Recording {
     name,
     about: file.about,
     manifests: overlay(kept, file.manifests),
+    withheld: file.withheld ?? [],
     refused: file.refused ?? {},
     exchanges: file.exchanges ?? [],
   };

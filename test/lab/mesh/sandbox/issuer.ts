@@ -1,10 +1,7 @@
-import { execFileSync } from 'child_process';
 import { generateKeyPairSync, KeyObject, sign } from 'crypto';
 import { once } from 'events';
-import * as fs from 'fs';
 import * as https from 'https';
-import * as os from 'os';
-import * as path from 'path';
+import { certificateFile, selfSigned } from './certificate';
 import { NODE_ADDRESS } from './network';
 import { Claims } from '../../../recordings/mesh';
 
@@ -13,23 +10,18 @@ export const ISSUER_HOST = 'login.lab.test';
 /** Signs tokens, and serves its public key to istiod at `/keys` and by OpenID discovery below any path. */
 export class Issuer {
   static async start(): Promise<Issuer> {
-    const [keyFile, certificateFile] = ['issuer.key', 'issuer.crt'].map((name) => path.join(os.tmpdir(), name));
-    const subject = ['-subj', `/CN=${ISSUER_HOST}`, '-addext', `subjectAltName=DNS:${ISSUER_HOST}`];
-    execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', keyFile, '-out', certificateFile, ...subject], {
-      stdio: 'pipe',
-    });
     const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
     const keys = { keys: [publicKey.export({ format: 'jwk' })] };
     const discovery = { jwks_uri: `https://${ISSUER_HOST}/keys` };
-    const server = https.createServer({ key: fs.readFileSync(keyFile), cert: fs.readFileSync(certificateFile) }, ({ url }, response) => {
+    const server = https.createServer(selfSigned('issuer', [ISSUER_HOST]), ({ url }, response) => {
       response.end(JSON.stringify(url === '/keys' ? keys : discovery));
     });
     await once(server.listen(443, NODE_ADDRESS), 'listening');
-    return new Issuer(certificateFile, privateKey);
+    return new Issuer(certificateFile('issuer'), privateKey);
   }
 
   private constructor(
-    readonly certificateFile: string,
+    readonly trustFile: string,
     private readonly signingKey: KeyObject,
   ) {}
 

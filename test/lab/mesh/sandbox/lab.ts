@@ -6,6 +6,7 @@ import { ISSUER_HOST, Issuer } from './issuer';
 import { Istiod } from './istiod';
 import { Kubelet, NODE_NAME } from './kubelet';
 import { NODE_ADDRESS, SERVICE_RANGE, setUpNode, writeHosts } from './network';
+import { startOutside } from './outside';
 import { Sending, Traffic } from './traffic';
 import { Exchange, Results } from '../../../recordings/mesh';
 import { Manifest } from '../../api';
@@ -32,12 +33,13 @@ export class Lab {
     fs.chmodSync(os.tmpdir(), 0o755);
     writeHosts({ [ISSUER_HOST]: NODE_ADDRESS });
     const issuer = await Issuer.start();
+    await startOutside();
     const cluster = await new Cluster().start({
       controllers: CONTROLLERS,
       podNetwork: { nodeAddress: NODE_ADDRESS, serviceRange: SERVICE_RANGE },
       apiServerFlags: ['--enable-aggregator-routing=true'],
     });
-    const kubelet = await Kubelet.start(cluster, { SSL_CERT_FILE: issuer.certificateFile });
+    const kubelet = await Kubelet.start(cluster, { SSL_CERT_FILE: issuer.trustFile });
     cluster.launch(
       'kube-proxy',
       [`--kubeconfig=${cluster.kubeconfig}`, `--hostname-override=${NODE_NAME}`, '--iptables-min-sync-period=0s', ...NO_CONNTRACK_TUNING],

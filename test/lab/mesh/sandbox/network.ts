@@ -45,6 +45,14 @@ export function writeHosts(addresses: Record<string, string>): void {
   fs.writeFileSync(path.join(os.tmpdir(), 'hosts'), lines.join(''));
 }
 
+const outsideAddresses: string[] = [];
+
+/** Gives the node one more address, to which later pods get a route. */
+export function addOutsideAddress(address: string): void {
+  ip(`address add ${address}/32 dev node`);
+  outsideAddresses.push(address);
+}
+
 export class PodNetwork {
   private static count = 0;
   readonly address: string;
@@ -68,6 +76,7 @@ export class PodNetwork {
       `route add ${NODE_ADDRESS} dev eth0`,
       `route add ${POD_RANGE} via ${NODE_ADDRESS}`,
       `route add ${SERVICE_RANGE} via ${NODE_ADDRESS}`,
+      ...outsideAddresses.map((address) => `route add ${address}/32 via ${NODE_ADDRESS}`),
     ];
     this.run(['ip', '-batch', '-'], inside.join('\n'));
   }

@@ -2,7 +2,8 @@ import { arrivals, forgetArrivals } from './arrivals';
 import { Answer, Message, send } from './client';
 import { Issuer } from './issuer';
 import { Kubelet } from './kubelet';
-import { Exchange, Outcome, Request, TOKEN_IN_URL } from '../../../recordings/mesh';
+import { OUTSIDE_HOSTS } from './outside';
+import { Exchange, GRPC, Outcome, Request, TOKEN_IN_URL } from '../../../recordings/mesh';
 import { Manifest } from '../../api';
 import { Cluster } from '../../cluster';
 
@@ -22,8 +23,8 @@ const DEFAULT_GATEWAY = 'istio-ingressgateway.istio-ingress';
 
 /** `new URL` would change the very things that some requests are about. */
 function partsOf(url: string) {
-  const [, scheme, authority, path] = /^(http|tcp):\/\/([^/]+)(.*)$/.exec(url)!;
-  const [host, port = '80'] = authority.toLowerCase().split(':');
+  const [, scheme, authority, path] = /^(https?|tcp):\/\/([^/]+)(.*)$/.exec(url)!;
+  const [host, port = scheme === 'https' ? '443' : '80'] = authority.toLowerCase().split(':');
   return { scheme, authority, host, port: Number(port), path: path || '/' };
 }
 
@@ -32,6 +33,11 @@ function addressOf(host: string, namespace: string, { services }: Directory): st
   const names = [`${host}.${namespace}.svc.cluster.local`, `${host}.svc.cluster.local`, `${host}.cluster.local`, host.replace(/\.$/, '')];
   const service = services.find(({ metadata }) => names.includes(`${metadata.name}.${metadata.namespace}.svc.cluster.local`));
   return service?.spec.clusterIP;
+}
+
+/** Only the stand-ins' addresses can be dialled. */
+function outsideAddressOf(host: string): string | undefined {
+  return OUTSIDE_HOSTS[host] ?? Object.values(OUTSIDE_HOSTS).find((address) => address === host);
 }
 
 /** The Service, as `name.namespace`, to which a load balancer would send a host. Paths, conditions and actions are not read. */
@@ -82,8 +88,10 @@ export class Traffic {
   private async sendFromPod({ from, url }: Request, message: Unaddressed, directory: Directory): Promise<Answer> {
     const caller = this.kubelet.pods.find(({ workload }) => workload === from);
     if (!caller) throw new Error(`no pod of ${from} is running`);
-    const address = addressOf(partsOf(url).host, from!.split('/')[0], directory);
-    return address ? caller.send({ ...message, address }) : { failure: 'unresolved' };
+    const { scheme, host } = partsOf(url);
+    const address = addressOf(host, from!.split('/')[0], directory) ?? outsideAddressOf(host);
+    if (!address) return { failure: 'unresolved' };
+    return caller.send({ ...message, address, serverName: scheme === 'https' ? host : undefined });
   }
 }
 
@@ -93,16 +101,17 @@ function messageOf({ url, method = 'GET', headers }: Request, token: string | un
   const { scheme, authority, port, path } = partsOf(url);
   if (scheme === 'tcp') return { port };
   const http = { method, path, headers: { host: authority, ...headers } };
-  if (!token) return { port, http };
+  if (!token) return { port, http, isGrpc: headers?.['content-type'] === GRPC };
   if (path.includes(TOKEN_IN_URL)) return { port, http: { ...http, path: path.replace(TOKEN_IN_URL, token) } };
   return { port, http: { ...http, headers: { ...http.headers, authorization: `Bearer ${token}` } } };
 }
 
-/** Plays the load balancer. Where no Ingress has the host, the client speaks to the default gateway itself. */
+/** Plays the load balancer, which ends TLS. Where no Ingress has the host, the client speaks to the default gateway itself. */
 function sendFromOutside({ url }: Request, message: Unaddressed, directory: Directory): Promise<Answer> {
-  const service = serviceBehindAlb(partsOf(url).host, directory);
+  const { scheme, host, port } = partsOf(url);
+  const service = serviceBehindAlb(host, directory);
   const address = addressOf(service ?? DEFAULT_GATEWAY, 'default', directory)!;
   if (!service || !message.http) return send({ ...message, address });
-  const forwarded = { 'x-forwarded-for': '192.0.2.1', 'x-forwarded-proto': 'http', 'x-forwarded-port': '80' };
-  return send({ ...message, address, http: { ...message.http, headers: { ...message.http.headers, ...forwarded } } });
+  const forwarded = { 'x-forwarded-for': '192.0.2.1', 'x-forwarded-proto': scheme, 'x-forwarded-port': String(port) };
+  return send({ address, port: 80, http: { ...message.http, headers: { ...message.http.headers, ...forwarded } } });
 }

@@ -150,6 +150,22 @@ export const ENTRYPOINTS: Scenario[] = [
     ],
   },
   {
+    name: 'in-mesh-entrypoint-mtls',
+    about: "InMeshEntrypoint's mtls makes its pods strict in a permissive mesh",
+    mesh: { defaultMtls: k8s.MtlsMode.PERMISSIVE },
+    build({ chart, mesh, api, web, report }) {
+      const strict = new k8s.InMeshEntrypoint(chart, 'api-entry', { mesh, service: api.service, port: 80, mtls: k8s.MtlsMode.STRICT });
+      strict.allowFrom(report.deployment);
+      new k8s.InMeshEntrypoint(chart, 'web-entry', { mesh, service: web.service }).allowFrom(report.deployment);
+    },
+    calls: [
+      call(IN_MESH, { from: REPORT }, reaches(AT.api, '/', { principal: 'cluster.local/ns/jobs/sa/report' })),
+      call(IN_MESH, { from: WEB }, stopped(403)),
+      call(IN_MESH, { from: CRON }, CUT_OFF),
+      call('http://web.production/', { from: CRON }, stopped(403)),
+    ],
+  },
+  {
     name: 'entrypoint-second-gateway',
     about: 'An entrypoint on another gateway is served there, and admits that gateway',
     build({ mesh, entrypoint, web }) {

@@ -1,5 +1,8 @@
+import { ALLOWED_CALLS, SCRAPING } from './allow-to';
+import { ANSWERS } from './answers';
 import { CALLS } from './calls';
 import { DESTINATION_RULES } from './destination-rules';
+import { EGRESS } from './egress';
 import { ENTRYPOINTS, README } from './entrypoints';
 import { JWTS } from './jwt';
 import { PEER_AUTHENTICATIONS } from './peer-authentication';
@@ -14,13 +17,17 @@ import { TRUST_DOMAINS } from './trust-domain';
 export const SCENARIOS: Scenario[] = [
   ...ENTRYPOINTS,
   ...ROUTES,
+  ...ANSWERS,
   ...JWTS,
   ...REQUESTS,
   ...DESTINATION_RULES,
   ...PEER_AUTHENTICATIONS,
   ...TCP_PORTS,
   ...CALLS,
+  ...ALLOWED_CALLS,
+  ...EGRESS,
   ...SEEDED,
+  SCRAPING,
   ...EXCLUDED_PORTS,
   ...TRUST_DOMAINS,
   README,

@@ -31,6 +31,8 @@ export interface Platform {
   readonly api: App;
   readonly web: App;
   readonly report: App;
+  /** The `MeshedWorkload` of `API`, `WEB` or `REPORT`. Ask once for each. */
+  access(workload: string): k8s.MeshedWorkload;
   /** An entrypoint from `HOST` to port 80 of `api`, unless the props say otherwise. */
   entrypoint(props?: Partial<k8s.AlbMeshedHttpEntrypointProps>, id?: string): k8s.AlbMeshedHttpEntrypoint;
 }
@@ -52,10 +54,15 @@ function addApp(chart: Chart, workload: string, ports: kplus.ServicePort[]): App
   return { deployment, service: new kplus.Service(chart, `${name}-service`, { metadata, selector: deployment, ports }) };
 }
 
-export function buildPlatform(chart: Chart, meshProps: Partial<k8s.IstioFoundationProps> = {}): Platform {
+interface PlatformOptions {
+  readonly mesh?: Partial<k8s.IstioFoundationProps>;
+  readonly defaultDeny?: boolean;
+}
+
+export function buildPlatform(chart: Chart, { mesh: meshProps, defaultDeny }: PlatformOptions = {}): Platform {
   const mesh = new k8s.IstioFoundation(chart, 'mesh', { version: ISTIO_VERSION, ...meshProps });
-  new k8s.HardenedNamespace(chart, 'production', { mesh });
-  new k8s.HardenedNamespace(chart, 'jobs', { mesh });
+  new k8s.HardenedNamespace(chart, 'production', { mesh, defaultDeny });
+  new k8s.HardenedNamespace(chart, 'jobs', { mesh, defaultDeny });
   new k8s.HardenedNamespace(chart, 'legacy');
   const api = addApp(chart, API, [HTTP, DOCS, TCP]);
   const web = addApp(chart, WEB, [{ port: 80, targetPort: 9090 }]);
@@ -63,5 +70,9 @@ export function buildPlatform(chart: Chart, meshProps: Partial<k8s.IstioFoundati
   addApp(chart, CRON, [HTTP, TCP]);
   const entrypoint: Platform['entrypoint'] = (props, id = 'entry') =>
     new k8s.AlbMeshedHttpEntrypoint(chart, id, { mesh, host: HOST, service: api.service, port: 80, ...props });
-  return { chart, mesh, api, web, report, entrypoint };
+  const access: Platform['access'] = (workload) => {
+    const [namespace, name] = workload.split('/');
+    return new k8s.MeshedWorkload(chart, `${name}-access`, { mesh, namespace, name });
+  };
+  return { chart, mesh, api, web, report, access, entrypoint };
 }

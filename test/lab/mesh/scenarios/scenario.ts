@@ -19,6 +19,11 @@ export interface Scenario {
   /** A whole program, in place of the platform. */
   readonly program?: (chart: Chart) => void;
   readonly mesh?: Partial<k8s.IstioFoundationProps>;
+  /**
+   * Makes the meshed namespaces deny by default. The lab enforces no NetworkPolicy, so these are withheld from it and recorded apart:
+   * the outcomes show what the sidecars do by themselves.
+   */
+  readonly defaultDeny?: boolean;
   /** Adds constructs to the platform. */
   readonly build?: (platform: Platform) => void;
   /** Objects that synth never sees. Each is added to the output, or replaces the object of its kind and name. */
@@ -29,9 +34,9 @@ export interface Scenario {
 }
 
 /** What a scenario's program writes, less the Kustomizations that only tell Flux where to find it, and then its plain objects. */
-export function manifestsOf(outdir: string, { program, mesh, build, plain = [] }: Partial<Scenario>): Manifest[] {
+export function manifestsOf(outdir: string, { program, mesh, defaultDeny, build, plain = [] }: Partial<Scenario>): Manifest[] {
   const onPlatform = (chart: Chart) => {
-    const platform = buildPlatform(chart, mesh);
+    const platform = buildPlatform(chart, { mesh, defaultDeny });
     build?.(platform);
   };
   const written = writtenTo(synthesize(outdir, program ?? onPlatform)).filter(({ kind }) => kind !== 'Kustomization');

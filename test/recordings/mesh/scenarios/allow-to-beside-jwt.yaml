@@ -1,0 +1,283 @@
+# Written by a run of test/live/mesh.test.ts with KEELSON_RECORD=1. Never edit it.
+about: Declared calls to pods that also have an entrypoint with jwt, with and without requireInMesh
+manifests:
+  - apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata:
+      annotations:
+        alb.ingress.kubernetes.io/group.name: keelson-internal
+        alb.ingress.kubernetes.io/healthcheck-path: /healthz/ready
+        alb.ingress.kubernetes.io/healthcheck-port: '15021'
+        alb.ingress.kubernetes.io/listen-ports: '[{"HTTP":80}]'
+        alb.ingress.kubernetes.io/scheme: internal
+        alb.ingress.kubernetes.io/target-group-attributes: deregistration_delay.timeout_seconds=30
+        alb.ingress.kubernetes.io/target-type: ip
+      name: production.entry
+      namespace: istio-ingress
+    spec:
+      ingressClassName: alb
+      rules:
+        - {host: api.example.internal, http: {paths: [{backend: {service: {name: istio-ingressgateway, port: {number: 80}}}, path: /, pathType: Prefix}]}}
+  - apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata:
+      annotations:
+        alb.ingress.kubernetes.io/group.name: keelson-internal
+        alb.ingress.kubernetes.io/healthcheck-path: /healthz/ready
+        alb.ingress.kubernetes.io/healthcheck-port: '15021'
+        alb.ingress.kubernetes.io/listen-ports: '[{"HTTP":80}]'
+        alb.ingress.kubernetes.io/scheme: internal
+        alb.ingress.kubernetes.io/target-group-attributes: deregistration_delay.timeout_seconds=30
+        alb.ingress.kubernetes.io/target-type: ip
+      name: production.shop
+      namespace: istio-ingress
+    spec:
+      ingressClassName: alb
+      rules:
+        - {host: shop.example.internal, http: {paths: [{backend: {service: {name: istio-ingressgateway, port: {number: 80}}}, path: /, pathType: Prefix}]}}
+  - apiVersion: security.istio.io/v1
+    kind: AuthorizationPolicy
+    metadata:
+      name: entry
+      namespace: production
+    spec:
+      action: ALLOW
+      rules:
+        - {from: [{source: {principals: [cluster.local/ns/istio-ingress/sa/istio-ingressgateway]}}]}
+      selector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}
+  - apiVersion: security.istio.io/v1
+    kind: AuthorizationPolicy
+    metadata:
+      annotations:
+        keelson/limited-call: 'true'
+      name: jobs.report.to.api
+      namespace: production
+    spec:
+      action: ALLOW
+      rules:
+        - {from: [{source: {principals: [cluster.local/ns/jobs/sa/report]}}], to: [{operation: {methods: [GET], ports: ['9090']}}]}
+        - {from: [{source: {principals: [cluster.local/ns/jobs/sa/report]}}], to: [{operation: {ports: ['9094']}}]}
+      selector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}
+  - apiVersion: security.istio.io/v1
+    kind: AuthorizationPolicy
+    metadata:
+      name: jobs.report.to.web
+      namespace: production
+    spec:
+      action: ALLOW
+      rules:
+        - {from: [{source: {principals: [cluster.local/ns/jobs/sa/report]}}], to: [{operation: {ports: ['9090']}}]}
+      selector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-web-c8dcc5ea}
+  - apiVersion: security.istio.io/v1
+    kind: AuthorizationPolicy
+    metadata:
+      name: production.entry.api.jwt
+      namespace: production
+    spec:
+      action: DENY
+      rules:
+        - {from: [{source: {notRequestPrincipals: [https://login.lab.test//*], principals: [cluster.local/ns/istio-ingress/sa/istio-ingressgateway]}}], to: [{operation: {hosts: [api.example.internal, api.example.internal:*], ports: ['9090']}}]}
+        - {from: [{source: {principals: [cluster.local/ns/istio-ingress/sa/istio-ingressgateway]}}], to: [{operation: {hosts: [api.example.internal, api.example.internal:*], ports: ['9090']}}], when: [{key: request.auth.audiences, notValues: [api]}]}
+      selector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}
+  - apiVersion: security.istio.io/v1
+    kind: AuthorizationPolicy
+    metadata:
+      name: production.shop.web.jwt
+      namespace: production
+    spec:
+      action: DENY
+      rules:
+        - {from: [{source: {notRequestPrincipals: [https://login.lab.test//*]}}], to: [{operation: {ports: ['9090']}}]}
+        - {to: [{operation: {ports: ['9090']}}], when: [{key: request.auth.audiences, notValues: [api]}]}
+      selector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-web-c8dcc5ea}
+  - apiVersion: security.istio.io/v1
+    kind: AuthorizationPolicy
+    metadata:
+      name: shop
+      namespace: production
+    spec:
+      action: ALLOW
+      rules:
+        - {from: [{source: {principals: [cluster.local/ns/istio-ingress/sa/istio-ingressgateway]}}]}
+      selector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-web-c8dcc5ea}
+  - apiVersion: networking.istio.io/v1
+    kind: Gateway
+    metadata:
+      name: entry
+      namespace: production
+    spec:
+      selector:
+        app: istio-ingressgateway
+        istio: ingressgateway
+      servers:
+        - {hosts: [production/api.example.internal], port: {name: http, number: 80, protocol: HTTP}}
+  - apiVersion: networking.istio.io/v1
+    kind: Gateway
+    metadata:
+      name: shop
+      namespace: production
+    spec:
+      selector:
+        app: istio-ingressgateway
+        istio: ingressgateway
+      servers:
+        - {hosts: [production/shop.example.internal], port: {name: http, number: 80, protocol: HTTP}}
+  - apiVersion: security.istio.io/v1
+    kind: RequestAuthentication
+    metadata:
+      name: entry
+      namespace: production
+    spec:
+      jwtRules:
+        - {audiences: [api], forwardOriginalToken: true, issuer: https://login.lab.test/}
+      selector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}
+  - apiVersion: security.istio.io/v1
+    kind: RequestAuthentication
+    metadata:
+      name: shop
+      namespace: production
+    spec:
+      jwtRules:
+        - {audiences: [api], forwardOriginalToken: true, issuer: https://login.lab.test/}
+      selector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-web-c8dcc5ea}
+  - apiVersion: networking.istio.io/v1
+    kind: VirtualService
+    metadata:
+      name: entry
+      namespace: production
+    spec:
+      gateways:
+        - production/entry
+      hosts:
+        - api.example.internal
+      http:
+        - {route: [{destination: {host: api.production.svc.cluster.local, port: {number: 80}}}]}
+  - apiVersion: networking.istio.io/v1
+    kind: VirtualService
+    metadata:
+      name: shop
+      namespace: production
+    spec:
+      gateways:
+        - production/shop
+      hosts:
+        - shop.example.internal
+      http:
+        - {route: [{destination: {host: web.production.svc.cluster.local, port: {number: 80}}}]}
+withheld:
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      name: default-deny
+      namespace: jobs
+    spec:
+      egress:
+        - {ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kube-system}}, podSelector: {matchLabels: {k8s-app: kube-dns}}}]}
+        - {ports: [{port: 15012, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: istio-system}}, podSelector: {matchLabels: {app: istiod}}}]}
+      podSelector: {}
+      policyTypes:
+        - Ingress
+        - Egress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      annotations:
+        keelson/calls: production/api,production/web
+      name: report.egress
+      namespace: jobs
+    spec:
+      egress:
+        - {ports: [{port: 9090, protocol: TCP}, {port: 9094, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: production}}, podSelector: {matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}}}]}
+        - {ports: [{port: 9090, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: production}}, podSelector: {matchLabels: {cdk8s.io/metadata.addr: platform-web-c8dcc5ea}}}]}
+      podSelector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-report-c861638c}
+      policyTypes:
+        - Egress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      name: default-deny
+      namespace: production
+    spec:
+      egress:
+        - {ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kube-system}}, podSelector: {matchLabels: {k8s-app: kube-dns}}}]}
+        - {ports: [{port: 15012, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: istio-system}}, podSelector: {matchLabels: {app: istiod}}}]}
+      podSelector: {}
+      policyTypes:
+        - Ingress
+        - Egress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      name: entry
+      namespace: production
+    spec:
+      ingress:
+        - {from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: istio-ingress}}, podSelector: {matchLabels: {app: istio-ingressgateway, istio: ingressgateway}}}], ports: [{port: 9090, protocol: TCP}]}
+      podSelector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}
+      policyTypes:
+        - Ingress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      name: jobs.report.to.api
+      namespace: production
+    spec:
+      ingress:
+        - {from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: jobs}}, podSelector: {matchLabels: {cdk8s.io/metadata.addr: platform-report-c861638c}}}], ports: [{port: 9090, protocol: TCP}, {port: 9094, protocol: TCP}]}
+      podSelector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}
+      policyTypes:
+        - Ingress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      name: jobs.report.to.web
+      namespace: production
+    spec:
+      ingress:
+        - {from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: jobs}}, podSelector: {matchLabels: {cdk8s.io/metadata.addr: platform-report-c861638c}}}], ports: [{port: 9090, protocol: TCP}]}
+      podSelector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-web-c8dcc5ea}
+      policyTypes:
+        - Ingress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      name: shop
+      namespace: production
+    spec:
+      ingress:
+        - {from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: istio-ingress}}, podSelector: {matchLabels: {app: istio-ingressgateway, istio: ingressgateway}}}], ports: [{port: 9090, protocol: TCP}]}
+      podSelector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-web-c8dcc5ea}
+      policyTypes:
+        - Ingress
+exchanges:
+  - request: {method: POST, url: http://api.example.internal/, token: {issuer: https://login.lab.test/, subject: alice, audiences: [api]}}
+    outcomes: [{status: 200, reached: production/api:9090, path: /, principal: cluster.local/ns/istio-ingress/sa/istio-ingressgateway, sawToken: true}]
+  - request: {url: http://api.example.internal/}
+    outcomes: [{status: 403, body: 'RBAC: access denied'}]
+  - request: {from: jobs/report, url: http://api.production/}
+    outcomes: [{status: 200, reached: production/api:9090, path: /, principal: cluster.local/ns/jobs/sa/report}]
+  - request: {from: jobs/report, url: tcp://api.production:5432}
+    outcomes: [{reached: production/api:9094}]
+  - request: {from: jobs/report, method: POST, url: http://api.production/, token: {issuer: https://login.lab.test/, subject: alice, audiences: [api]}}
+    outcomes: [{status: 403, body: 'RBAC: access denied'}]
+  - request: {from: production/web, url: http://api/, token: {issuer: https://login.lab.test/, subject: alice, audiences: [api]}}
+    outcomes: [{status: 403, body: 'RBAC: access denied'}]
+  - request: {from: jobs/report, url: http://web.production/}
+    outcomes: [{status: 403, body: 'RBAC: access denied'}]
+  - request: {from: jobs/report, url: http://web.production/, token: {issuer: https://login.lab.test/, subject: alice, audiences: [api]}}
+    outcomes: [{status: 200, reached: production/web:9090, path: /, principal: cluster.local/ns/jobs/sa/report, sawToken: true}]
+  - request: {from: production/api, url: http://web/, token: {issuer: https://login.lab.test/, subject: alice, audiences: [api]}}
+    outcomes: [{status: 403, body: 'RBAC: access denied'}]

@@ -1,0 +1,253 @@
+# Written by a run of test/live/mesh.test.ts with KEELSON_RECORD=1. Never edit it.
+about: Peer.host, exact and with a wildcard. Two workloads share one host, and neither gets the other's
+manifests:
+  - apiVersion: security.istio.io/v1
+    kind: AuthorizationPolicy
+    metadata:
+      name: production.api.to.report
+      namespace: jobs
+    spec:
+      action: ALLOW
+      rules:
+        - {from: [{source: {principals: [cluster.local/ns/production/sa/api]}}], to: [{operation: {ports: ['9090']}}]}
+      selector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-report-c861638c}
+  - apiVersion: networking.istio.io/v1
+    kind: ServiceEntry
+    metadata:
+      name: report.tls-443
+      namespace: jobs
+    spec:
+      exportTo:
+        - '.'
+      hosts:
+        - api.pay.test
+      location: MESH_EXTERNAL
+      ports:
+        - {name: tls-443, number: 443, protocol: TLS}
+      resolution: NONE
+  - apiVersion: networking.istio.io/v1
+    kind: Sidecar
+    metadata:
+      name: report.egress
+      namespace: jobs
+    spec:
+      egress:
+        - {hosts: ['*/*.svc.cluster.local', ./api.pay.test]}
+      outboundTrafficPolicy:
+        mode: REGISTRY_ONLY
+      workloadSelector:
+        labels: {cdk8s.io/metadata.addr: platform-report-c861638c}
+  - apiVersion: security.istio.io/v1
+    kind: AuthorizationPolicy
+    metadata:
+      name: production.web.to.api
+      namespace: production
+    spec:
+      action: ALLOW
+      rules:
+        - {from: [{source: {principals: [cluster.local/ns/production/sa/web]}}], to: [{operation: {ports: ['9090', '9092', '9094']}}]}
+      selector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}
+  - apiVersion: networking.istio.io/v1
+    kind: ServiceEntry
+    metadata:
+      name: api.tls-443
+      namespace: production
+    spec:
+      exportTo:
+        - '.'
+      hosts:
+        - api.mail.test
+        - api.pay.test
+      location: MESH_EXTERNAL
+      ports:
+        - {name: tls-443, number: 443, protocol: TLS}
+      resolution: NONE
+  - apiVersion: networking.istio.io/v1
+    kind: ServiceEntry
+    metadata:
+      name: api.tls-8443
+      namespace: production
+    spec:
+      exportTo:
+        - '.'
+      hosts:
+        - files.pay.test
+      location: MESH_EXTERNAL
+      ports:
+        - {name: tls-8443, number: 8443, protocol: TLS}
+      resolution: NONE
+  - apiVersion: networking.istio.io/v1
+    kind: ServiceEntry
+    metadata:
+      name: web.tls-443
+      namespace: production
+    spec:
+      exportTo:
+        - '.'
+      hosts:
+        - '*.pay.test'
+      location: MESH_EXTERNAL
+      ports:
+        - {name: tls-443, number: 443, protocol: TLS}
+      resolution: NONE
+  - apiVersion: networking.istio.io/v1
+    kind: Sidecar
+    metadata:
+      name: api.egress
+      namespace: production
+    spec:
+      egress:
+        - {hosts: ['*/*.svc.cluster.local', ./api.mail.test, ./api.pay.test, ./files.pay.test]}
+      outboundTrafficPolicy:
+        mode: REGISTRY_ONLY
+      workloadSelector:
+        labels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}
+  - apiVersion: networking.istio.io/v1
+    kind: Sidecar
+    metadata:
+      name: web.egress
+      namespace: production
+    spec:
+      egress:
+        - {hosts: ['*/*.svc.cluster.local', ./*.pay.test]}
+      outboundTrafficPolicy:
+        mode: REGISTRY_ONLY
+      workloadSelector:
+        labels: {cdk8s.io/metadata.addr: platform-web-c8dcc5ea}
+withheld:
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      name: default-deny
+      namespace: jobs
+    spec:
+      egress:
+        - {ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kube-system}}, podSelector: {matchLabels: {k8s-app: kube-dns}}}]}
+        - {ports: [{port: 15012, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: istio-system}}, podSelector: {matchLabels: {app: istiod}}}]}
+      podSelector: {}
+      policyTypes:
+        - Ingress
+        - Egress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      name: production.api.to.report
+      namespace: jobs
+    spec:
+      ingress:
+        - {from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: production}}, podSelector: {matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}}}], ports: [{port: 9090, protocol: TCP}]}
+      podSelector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-report-c861638c}
+      policyTypes:
+        - Ingress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      name: report.egress
+      namespace: jobs
+    spec:
+      egress:
+        - {ports: [{port: 443, protocol: TCP}], to: [{ipBlock: {cidr: 0.0.0.0/0, except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]}}, {ipBlock: {cidr: ::/0, except: [fc00::/7, fe80::/10]}}]}
+      podSelector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-report-c861638c}
+      policyTypes:
+        - Egress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      annotations:
+        keelson/calls: jobs/report
+      name: api.egress
+      namespace: production
+    spec:
+      egress:
+        - {ports: [{port: 9090, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: jobs}}, podSelector: {matchLabels: {cdk8s.io/metadata.addr: platform-report-c861638c}}}]}
+        - {ports: [{port: 443, protocol: TCP}], to: [{ipBlock: {cidr: 0.0.0.0/0, except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]}}, {ipBlock: {cidr: ::/0, except: [fc00::/7, fe80::/10]}}]}
+        - {ports: [{port: 8443, protocol: TCP}], to: [{ipBlock: {cidr: 0.0.0.0/0, except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]}}, {ipBlock: {cidr: ::/0, except: [fc00::/7, fe80::/10]}}]}
+      podSelector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}
+      policyTypes:
+        - Egress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      name: default-deny
+      namespace: production
+    spec:
+      egress:
+        - {ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kube-system}}, podSelector: {matchLabels: {k8s-app: kube-dns}}}]}
+        - {ports: [{port: 15012, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: istio-system}}, podSelector: {matchLabels: {app: istiod}}}]}
+      podSelector: {}
+      policyTypes:
+        - Ingress
+        - Egress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      name: production.web.to.api
+      namespace: production
+    spec:
+      ingress:
+        - {from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: production}}, podSelector: {matchLabels: {cdk8s.io/metadata.addr: platform-web-c8dcc5ea}}}], ports: [{port: 9090, protocol: TCP}, {port: 9092, protocol: TCP}, {port: 9094, protocol: TCP}]}
+      podSelector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}
+      policyTypes:
+        - Ingress
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata:
+      annotations:
+        keelson/calls: production/api
+      name: web.egress
+      namespace: production
+    spec:
+      egress:
+        - {ports: [{port: 9090, protocol: TCP}, {port: 9092, protocol: TCP}, {port: 9094, protocol: TCP}], to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: production}}, podSelector: {matchLabels: {cdk8s.io/metadata.addr: platform-api-c8fa624f}}}]}
+        - {ports: [{port: 443, protocol: TCP}], to: [{ipBlock: {cidr: 0.0.0.0/0, except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]}}, {ipBlock: {cidr: ::/0, except: [fc00::/7, fe80::/10]}}]}
+      podSelector:
+        matchLabels: {cdk8s.io/metadata.addr: platform-web-c8dcc5ea}
+      policyTypes:
+        - Egress
+exchanges:
+  - request: {from: production/api, url: https://api.pay.test/}
+    outcomes: [{status: 200, reached: outside/203.0.113.1:443, path: /}]
+  - request: {from: production/api, url: https://api.mail.test/}
+    outcomes: [{status: 200, reached: outside/203.0.113.4:443, path: /}]
+  - request: {from: production/api, url: https://files.pay.test:8443/}
+    outcomes: [{status: 200, reached: outside/203.0.113.2:8443, path: /}]
+  - request: {from: production/api, url: https://files.pay.test/}
+    outcomes: [{failure: closed}]
+  - request: {from: production/api, url: https://eu.files.pay.test/}
+    outcomes: [{failure: closed}]
+  - request: {from: production/api, url: https://api.pay.test:8443/}
+    outcomes: [{failure: closed}]
+  - request: {from: production/web, url: https://api.pay.test/}
+    outcomes: [{status: 200, reached: outside/203.0.113.1:443, path: /}]
+  - request: {from: production/web, url: https://files.pay.test/}
+    outcomes: [{status: 200, reached: outside/203.0.113.2:443, path: /}]
+  - request: {from: production/web, url: https://eu.files.pay.test/}
+    outcomes: [{status: 200, reached: outside/203.0.113.3:443, path: /}]
+  - request: {from: production/web, url: https://api.mail.test/}
+    outcomes: [{failure: closed}]
+  - request: {from: production/web, url: tcp://api.pay.test:443}
+    outcomes: [{failure: closed}]
+  - request: {from: production/web, url: tcp://10.0.1.5:5432}
+    outcomes: [{failure: closed}]
+  - request: {from: production/web, url: http://api.pay.test/}
+    outcomes: [{status: 502}]
+  - request: {from: production/web, url: https://files.pay.test:8443/}
+    outcomes: [{status: 200, reached: outside/203.0.113.2:8443, path: /}]
+  - request: {from: jobs/report, url: https://api.pay.test/}
+    outcomes: [{status: 200, reached: outside/203.0.113.1:443, path: /}]
+  - request: {from: jobs/report, url: https://api.mail.test/}
+    outcomes: [{failure: closed}]
+  - request: {from: production/web, url: http://api/}
+    outcomes: [{status: 200, reached: production/api:9090, path: /, principal: cluster.local/ns/production/sa/web}]
+  - request: {from: production/web, url: tcp://api:5432}
+    outcomes: [{reached: production/api:9094}]
+  - request: {from: production/api, url: http://report.jobs/}
+    outcomes: [{status: 200, reached: jobs/report:9090, path: /, principal: cluster.local/ns/production/sa/api}]
+  - request: {from: legacy/cron, url: http://web.production/}
+    outcomes: [{failure: closed}]
