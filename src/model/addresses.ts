@@ -68,6 +68,16 @@ export function isUnmistakable(snapshot: Snapshot, { from, host, scheme, port = 
   return hasOwnPort && port >= 80 && (keyOf(setting.name).includes(keyOf(name)) || servicesNamed(snapshot, name).length > 0);
 }
 
+export function hasClusterDomain(host: string): boolean {
+  return /\.svc(\.|$)|\.cluster\.local\.?$/.test(host);
+}
+
+/** Whether a host that names no declared Service is outside the cluster. */
+export function isOutside(snapshot: Snapshot, from: Workload, host: string, port: number): boolean {
+  if (hasClusterDomain(host)) return false;
+  return host.startsWith('[') || namedBy(snapshot, from, { host, port }).serviceKey === undefined;
+}
+
 function addressOf(snapshot: Snapshot, from: Workload, mention: Mention): Address {
   const { configMap, bulkKey } = mention.setting;
   const sharedAs = configMap && bulkKey && `${qualifiedName(configMap)}/${bulkKey} ${mention.host}:${mention.port}`;
@@ -78,7 +88,7 @@ function addressOf(snapshot: Snapshot, from: Workload, mention: Mention): Addres
   return { ...mention, host, from, sharedAs, ...namedBy(snapshot, from, { ...mention, host }) };
 }
 
-function namedBy(snapshot: Snapshot, from: Workload, mention: Mention): Named {
+function namedBy(snapshot: Snapshot, from: Workload, mention: Pick<Mention, 'host' | 'port'>): Named {
   const { host } = mention;
   if (from.pod.hostAliases?.some(({ hostnames }) => hostnames?.includes(host))) return {};
   const serviceKey = dialledKey(host, from.namespace);
@@ -98,7 +108,7 @@ function namedBy(snapshot: Snapshot, from: Workload, mention: Mention): Named {
 }
 
 /** `orders.shop` has the form of `example.com`, so its second part must be a namespace, or nearly that of a Service with this name. */
-function looksLikeService(snapshot: Snapshot, { host, port }: Mention): boolean {
+function looksLikeService(snapshot: Snapshot, { host, port }: Pick<Mention, 'host' | 'port'>): boolean {
   const [name, namespace] = host.split('.');
   if (namespace === undefined || FULL_NAME.test(host)) return true;
   // Namespaces are called `dev`, `app` and `shop`, and so are top-level domains.

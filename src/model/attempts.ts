@@ -68,7 +68,7 @@ function closedOnWayToUnseen(snapshot: Snapshot, { from, serviceKey = '', port }
 }
 
 /** A release beside a workload may bring policies for its own pods, but hardly one that lets this workload out. */
-function atCaller(snapshot: Snapshot, from: Workload, gate: Gate): Gate {
+export function atCaller(snapshot: Snapshot, from: Workload, gate: Gate): Gate {
   if (!gate.doubt || snapshot.facts.isPartial || !snapshot.namespace(from.namespace)) return gate;
   const doubt: Doubt = { ...gate.doubt, isSlight: true };
   return { ...gate, doubt };

@@ -17,7 +17,7 @@ export function connect(snapshot: Snapshot, from: Client, to: Backend, traffic: 
   return [...networkGates(snapshot, from, to), ...meshGates(snapshot, from, to, traffic)];
 }
 
-function networkGates(snapshot: Snapshot, from: Client, { workload, port }: Backend): Gate[] {
+export function networkGates(snapshot: Snapshot, from: Client, { workload, port }: Backend): Gate[] {
   const into = ingressGate(snapshot, from, workload, port);
   if (typeof from === 'string') return [into];
   const out = egressGate(snapshot, from, workload, { number: port, protocol: 'TCP', of: workload });

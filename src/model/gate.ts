@@ -7,7 +7,7 @@ export type Client = Workload | 'outside' | 'unseen gateway';
 
 /** One thing that a connection must get past. */
 export interface Gate {
-  readonly layer: 'network' | 'mtls' | 'token' | 'authorization';
+  readonly layer: 'sidecar' | 'network' | 'mtls' | 'token' | 'authorization';
   /** For traffic that stands for many requests, `false` means that none of them passes. */
   readonly allowed: Verdict;
   /** The objects that decide it, the most telling first. None where nothing restricts the traffic. */

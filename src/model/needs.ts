@@ -50,7 +50,7 @@ const CLUSTER_POLICIES = kindSet({
   'networking.k8s.aws': 'ClusterNetworkPolicy',
 });
 
-const clusterPolicyDoubt = derived((snapshot): Doubt | undefined => {
+export const clusterPolicyDoubt = derived((snapshot): Doubt | undefined => {
   const [policy] = [...CLUSTER_POLICIES].flatMap((kind) => snapshot.ofKind(kind));
   return policy && { because: `${cite(policy)} may allow it, and Keelson does not read such policies` };
 });

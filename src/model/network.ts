@@ -2,6 +2,7 @@
 import { derived } from './derived';
 import { Client, Gate, policyText } from './gate';
 import { isEmpty, meetsSelector, SelectorIndex } from './labels';
+import { blockHolds } from './outside/host';
 import { blindSpot } from './sight';
 import { all, some, Verdict } from './verdict';
 import { containerPort, Workload, workloadsIn } from './workloads';
@@ -115,20 +116,54 @@ export function addressAllowances(snapshot: Snapshot, workload: Workload): reado
   return isolations.flatMap(({ allowances }) => allowances.filter(({ peer }) => !peer || peer.ipBlock));
 }
 
+/** @param port if it is not known, any TCP port but that of DNS may be meant */
+export function egressGateToOutside(snapshot: Snapshot, from: Workload, host: string, port: number | undefined): Gate {
+  const isPort = (listed: NetworkPort): Verdict => {
+    if (port !== undefined) return portMatches(listed, { number: port, protocol: 'TCP' }) ?? false;
+    return listed.port === 53 || listed.protocol === 'UDP' ? false : undefined;
+  };
+  const isPeer = (peer: NetworkPeer): Verdict => (peer.ipBlock ? blockHolds(peer.ipBlock, host) : false);
+  return decide(snapshot, from, 'Egress', {
+    what: port === undefined ? `the connection out to ${host}` : `the connection out to port ${port} of ${host}`,
+    candidates: ({ byPeer }) => byPeer.selecting(ANY_NAMESPACE, {}),
+    isAllowedBy({ peer, ports }) {
+      const isOnPort = ports.length === 0 || some(ports, isPort);
+      return isOnPort === false ? false : all(isOnPort, !peer || isPeer(peer));
+    },
+    remedy: () => `add an egress rule for ${port === undefined ? 'its TCP port' : `TCP port ${port}`}, with an ipBlock that holds ${host}`,
+  });
+}
+
+/** A connection, as the policies of one of its ends are asked about it. */
+interface Question {
+  readonly what: string;
+  candidates(isolation: Isolation): readonly Allowance[];
+  isAllowedBy(allowance: Allowance): Verdict;
+  remedy(): string;
+}
+
 function gateOf(snapshot: Snapshot, workload: Workload, direction: Direction, other: Pods | Client, socket: Socket): Gate {
-  const what = `the connection ${direction === 'Egress' ? 'out to' : 'to'} port ${socket.number}`;
+  return decide(snapshot, workload, direction, {
+    what: `the connection ${direction === 'Egress' ? 'out to' : 'to'} port ${socket.number}`,
+    candidates: (isolation) => candidatesFor(isolation, other),
+    isAllowedBy: (allowance) => allows(snapshot, allowance, other, socket),
+    remedy: () => missingRule(direction, other, socket),
+  });
+}
+
+function decide(snapshot: Snapshot, workload: Workload, direction: Direction, question: Question): Gate {
   const gate = (allowed: Verdict, by: readonly NetworkPolicy[]): Gate => ({
     layer: 'network',
     allowed,
     by,
-    text: policyText(what, allowed, by),
+    text: policyText(question.what, allowed, by),
   });
   const isolations = isolationsOf(snapshot, workload, direction);
   if (isolations.length === 0) return gate(true, []);
 
   const results = isolations
-    .flatMap((isolation) => candidatesFor(isolation, other))
-    .map((allowance) => ({ policy: allowance.policy, verdict: allows(snapshot, allowance, other, socket) }));
+    .flatMap((isolation) => question.candidates(isolation))
+    .map((allowance) => ({ policy: allowance.policy, verdict: question.isAllowedBy(allowance) }));
   const allowed = some(results, ({ verdict }) => verdict);
   if (allowed !== false) {
     const deciding = results.filter(({ verdict }) => verdict === allowed);
@@ -138,7 +173,7 @@ function gateOf(snapshot: Snapshot, workload: Workload, direction: Direction, ot
   const isolating = isolations.flatMap(({ policies }) => policies);
   return {
     ...gate(false, isolating),
-    remedy: missingRule(direction, other, socket),
+    remedy: question.remedy(),
     doubt: blindSpot(snapshot, NETWORK_POLICY, workload.namespace),
   };
 }

@@ -35,7 +35,7 @@ test.each<[string, string, Parameters<typeof site>, string]>([
   ],
   ['a short name from another namespace', 'http://web/', [], 'denied jobs/report'],
   ['a Service in a namespace out of sight', 'http://web.other.svc/', [], 'unknown jobs/report'],
-  ['a host on the internet', 'https://example.com/', [], 'unknown jobs/report'],
+  ['a host on the internet', 'https://example.com/', [], 'reached jobs/report'],
   ["the container's port", 'http://web.app:9090/', [], 'denied app/web'],
   ["the container's port of a headless Service", 'http://web.app:9090/', [service({ clusterIP: 'None' })], 'unknown app/web'],
   [

@@ -10,6 +10,7 @@ import { isClosed } from '../../src/model/connect';
 import { hops } from '../../src/model/hops';
 import { parseAddress } from '../../src/model/request';
 import { allWorkloads } from '../../src/model/workloads';
+import { OUTSIDE_HOSTS } from '../lab/mesh/sandbox/outside';
 import { Exchange, loadRecordings, Outcome, Recording, Request } from '../recordings/mesh';
 import { snapshotOf } from '../snapshot';
 
@@ -19,7 +20,9 @@ const wholeCluster = ({ manifests }: Recording) => snapshotOf(manifests, {}, (ma
 const DENIED = 'denied';
 
 /** Where a request really ended: at a container with a path, in a proxy's own answer, or nowhere. */
-function realEnd({ reached, path, status }: Outcome) {
+function realEnd({ reached, path, status, headers }: Outcome) {
+  if (reached?.startsWith('outside/')) return reached;
+  if (headers?.['grpc-status']) return DENIED;
   if (reached) return `${reached} ${path ?? ''}`.trim();
   return status !== undefined && status < 400 ? 'answered' : DENIED;
 }
@@ -34,6 +37,8 @@ function explainedEnds(snapshot: Snapshot, { url, from, method = 'GET', headers 
     const redirect = steps.findIndex(({ layer }) => layer === 'redirect');
     if (redirect >= 0) return steps.slice(0, redirect).some((step) => step.outcome === 'unknown') ? 'unknown' : 'answered';
     if (outcome !== 'reached') return outcome;
+    const [, host, outsidePort] = /leaves the cluster for (\S+):(\d+)$/.exec(decidedBy.text) ?? [];
+    if (host) return `outside/${OUTSIDE_HOSTS[host] ?? host}:${outsidePort}`;
     const [, path = '', port] = /^(?:the connection|\S+ (\S+)) arrives at port (\d+)$/.exec(decidedBy.text) ?? [];
     return port ? `${qualifiedName(decidedBy.by[0])}:${port} ${path}`.trim() : 'answered';
   });
@@ -62,6 +67,32 @@ test('there are over 400 requests, some from random scenarios, and at most 5% ar
   expect(all.length).toBeGreaterThan(400);
   expect(recordings.filter(({ name }) => name.startsWith('seeded')).flatMap(({ exchanges }) => exchanges).length).toBeGreaterThan(100);
   expect(unknown.length / all.length).toBeLessThanOrEqual(0.05);
+});
+
+describe('with the NetworkPolicies that were withheld from the lab', () => {
+  const whole = recordings
+    .filter(({ withheld }) => withheld.length > 0)
+    .map((recording) => ({ recording, snapshot: wholeCluster({ ...recording, manifests: [...recording.manifests, ...recording.withheld] }) }));
+
+  test('explain denies only undeclared calls among those that the sidecars let through', () => {
+    const denied = whole.flatMap(({ recording, snapshot }) =>
+      recording.exchanges
+        .filter(({ request, outcomes }) => realEnd(outcomes[0]) !== DENIED && explainedEnds(snapshot, request).includes(DENIED))
+        .map(({ request }) => `${recording.name}: ${request.from} ${request.url}`),
+    );
+    expect(denied).toEqual([
+      'allow-scrape: legacy/cron http://web-metrics.production:15020/stats/prometheus',
+      'allow-to-services: production/web http://report.jobs/',
+      'egress-hosts: production/web https://files.pay.test:8443/',
+      'egress-ranges: production/api tcp://10.0.3.5:5432',
+    ]);
+  });
+
+  test('no rule reports a ServiceEntry, a Sidecar or a policy that allowTo wrote', () => {
+    const findings = whole.flatMap(({ snapshot }) => runRules(RULES, snapshot));
+    const onPolicies = findings.filter(({ resource }) => /^(ServiceEntry|Sidecar|.*Policy)$/.test(resource.kind.split('.')[0]));
+    expect(onPolicies.map(({ message }) => message)).toEqual([]);
+  });
 });
 
 const errorsIn = (snapshot: Snapshot) => runRules(RULES, snapshot).filter(({ status }) => status === 'error');

@@ -1,19 +1,20 @@
 // The first hops of a call from a pod: DNS, and the caller's own sidecar.
 import { throughGateway } from './gateway';
+import { outOfCluster } from './outside-call';
 import { followChoice } from './routing';
 import { intoApplication, throughService } from './service';
 import { Branch, Trail } from './trail';
-import { SIDECAR } from '../../manifest/kinds';
 import { describe } from '../../manifest/resource';
 import { Snapshot } from '../../manifest/snapshot';
-import { hasLabels } from '../../model/labels';
+import { isOutside } from '../../model/addresses';
 import { isGateway } from '../../model/mesh/data-plane';
 import { isExported } from '../../model/mesh/exports';
 import { leavesByProxy } from '../../model/mesh/mtls';
 import { isPathRefused, normalizeRequest } from '../../model/mesh/paths';
 import { protocolOf } from '../../model/mesh/protocols';
-import { meshSettings } from '../../model/mesh/settings';
+import { listsHost, sidecarsOn } from '../../model/mesh/sidecar-scope';
 import { unmetNeeds } from '../../model/needs';
+import { entryOverServices } from '../../model/outside/registry';
 import { hostOf, HttpRequest, portOf } from '../../model/request';
 import { meshRoutesTo } from '../../model/routing/attachment';
 import { chooseAtSidecar } from '../../model/routing/choice';
@@ -26,7 +27,7 @@ export function fromWorkload(snapshot: Snapshot, start: Trail, from: Workload, r
   const host = hostOf(request);
   const key = dialledKey(host, from.namespace);
   const service = serviceAt(snapshot, key ?? '');
-  if (!service) return withoutService(snapshot, start, from, host, key);
+  if (!service) return withoutService(snapshot, start, from, request, key);
 
   const [unmet] = unmetNeeds(snapshot, from);
   if (unmet) return start.deny('network', `the caller cannot reach ${unmet.what}`, ...unmet.gate.by).end();
@@ -45,15 +46,11 @@ export function fromWorkload(snapshot: Snapshot, start: Trail, from: Workload, r
   ).end();
 }
 
-/** `a.b` may be the Service `a` of the namespace `b`, or a name on the internet. */
-function withoutService(snapshot: Snapshot, trail: Trail, from: Workload, host: string, key: string | undefined): Branch[] {
-  const namespace = key?.split('/')[0];
-  const isOutside = key === undefined || (host.split('.').length === 2 && !snapshot.namespace(namespace));
-  if (isOutside) {
-    return trail
-      .doubt('service', `${host} is not the name of a Service, and calls that leave the cluster are not followed`, from.resource)
-      .end();
-  }
+function withoutService(snapshot: Snapshot, trail: Trail, from: Workload, request: HttpRequest, key: string | undefined): Branch[] {
+  const host = hostOf(request);
+  if (isOutside(snapshot, from, host, portOf(request))) return outOfCluster(snapshot, trail, from, request);
+  if (key === undefined) return trail.doubt('service', `${host} is in the cluster, but not the name of a Service`, from.resource).end();
+  const [namespace] = key.split('/');
   return trail.miss(blindSpot(snapshot, 'Service', namespace), 'service', `there is no Service ${key}`, from.resource).end();
 }
 
@@ -78,6 +75,9 @@ function throughOwnSidecar(snapshot: Snapshot, start: Trail, from: Workload, tar
       .end();
   }
 
+  const entry = protocol === 'tcp' || protocol === 'detected' ? undefined : entryOverServices(snapshot, from, port.number);
+  if (entry) return start.doubt('sidecar', "if this range holds the Service's address, the call loses its routes and mutual TLS", entry).end();
+
   const isHttp = given.scheme === 'http' && protocol !== 'tcp';
   if (isHttp && isPathRefused(snapshot, given.path)) return start.deny('route', 'the path has %00 (400)', from.resource).end();
   const request = isHttp ? normalizeRequest(snapshot, given) : given;
@@ -90,13 +90,8 @@ function whyUnknownToSidecar(snapshot: Snapshot, from: Workload, { service }: Ta
   if (!isExported(snapshot, service.resource, from.namespace)) {
     return `exportTo hides the Service from ${from.namespace}, and such a call is not followed`;
   }
-  const namespaces = [from.namespace, meshSettings(snapshot).rootNamespace];
-  const limiting = snapshot
-    .ofKind(SIDECAR)
-    .find(
-      ({ namespace = '', spec }) => namespaces.includes(namespace) && spec.egress && hasLabels(from.labels, spec.workloadSelector?.labels),
-    );
-  return limiting && `${describe(limiting)} limits what the caller's sidecar knows, which is not followed`;
+  const limiting = sidecarsOn(snapshot, from).find((sidecar) => !listsHost(sidecar, from.namespace, service));
+  return limiting && `${describe(limiting)} hides the Service from the caller's sidecar, and such a call is not followed`;
 }
 
 function straightTo(snapshot: Snapshot, trail: Trail, from: Workload, target: Target, request: HttpRequest): Branch[] {

@@ -1,4 +1,5 @@
 // The last hops: a Service, the pods behind it, and their gates.
+import { intoMetrics, isMetricsPort } from './scrape';
 import { Branch, Trail } from './trail';
 import { describe } from '../../manifest/resource';
 import { Snapshot } from '../../manifest/snapshot';
@@ -40,12 +41,13 @@ export function throughService(
   if (running.length === 0) {
     return served.doubt('pods', 'there are no replicas, unless something scales them up', backends[0].workload.resource).end();
   }
-  return running.flatMap((backend) => next(atPods(served, backend), backend));
+  return running.flatMap((backend) => next(atPods(snapshot, served, backend), backend));
 }
 
-function atPods(trail: Trail, { workload, port }: Backend): Trail {
+function atPods(snapshot: Snapshot, trail: Trail, backend: Backend): Trail {
+  const { workload, port } = backend;
   const { resource, ports } = workload;
-  if (ports.length === 0 || declaresPort(workload, port) || isGateway(workload)) {
+  if (ports.length === 0 || declaresPort(workload, port) || isGateway(workload) || isMetricsPort(snapshot, backend)) {
     return trail.pass('pods', `${describe(resource)} is behind the Service`, resource);
   }
   return trail.doubt(
@@ -57,6 +59,7 @@ function atPods(trail: Trail, { workload, port }: Backend): Trail {
 
 /** @param request for a connection that is not HTTP, its scheme is `tcp` */
 export function intoApplication(snapshot: Snapshot, start: Trail, from: Client, backend: Backend, request: HttpRequest): Branch[] {
+  if (isMetricsPort(snapshot, backend)) return intoMetrics(snapshot, start, from, backend, request);
   const { workload, port } = backend;
   const { resource } = workload;
   const traffic = request.scheme === 'tcp' ? 'tcp' : request;

@@ -4,7 +4,7 @@ import { hostOf, HttpRequest, parseAddress, urlOf } from '../../model/request';
 import { Doubt, isSerious } from '../../model/verdict';
 
 export type Outcome = 'reached' | 'denied' | 'unknown';
-export type Layer = 'load balancer' | 'redirect' | 'gateway' | 'route' | 'service' | 'pods' | Gate['layer'];
+export type Layer = 'load balancer' | 'redirect' | 'gateway' | 'route' | 'service' | 'pods' | 'outside' | Gate['layer'];
 
 export interface Step {
   readonly layer: Layer;

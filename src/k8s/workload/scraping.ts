@@ -1,13 +1,9 @@
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { NamedPods } from './named-pods';
+import { MERGE_ANNOTATION, METRICS_PORTS, PORT_ANNOTATION } from '../../model/mesh/metrics';
 import { emitLazily } from '../core';
 import { networkPort, podsIn, whenDeniedByDefault } from '../namespace/default-deny';
-
-/** The sidecar serves the application's metrics merged with its own on the first, and its own on the second. Neither needs mutual TLS. */
-const SIDECAR_PORTS = [15020, 15090];
-const PORT_ANNOTATION = 'prometheus.io/port';
-const MERGE_ANNOTATION = 'prometheus.istio.io/merge-metrics';
 
 /** Opens a workload's metrics to one namespace, at whichever ends deny by default. */
 export function allowScraping(scope: Construct, pods: NamedPods, from: string): void {
@@ -32,8 +28,8 @@ export function allowScraping(scope: Construct, pods: NamedPods, from: string): 
   scrape.node.addValidation({ validate: () => problemsOf(pods) });
 }
 
-function metricsPorts(pods: NamedPods): number[] {
-  if (pods.mayHaveSidecar) return SIDECAR_PORTS;
+function metricsPorts(pods: NamedPods): readonly number[] {
+  if (pods.mayHaveSidecar) return METRICS_PORTS;
   const annotated = Number(pods.workload?.annotations[PORT_ANNOTATION]);
   return annotated > 0 ? [annotated] : [];
 }

@@ -6,7 +6,6 @@ import { Snapshot } from '../../manifest/snapshot';
 import { derived } from '../derived';
 import { covers } from '../hosts';
 import { isEmpty, SelectorIndex } from '../labels';
-import { Service } from '../services';
 import { Workload } from '../workloads';
 
 export type Sidecar = ResourceOf<typeof SIDECAR>;
@@ -28,8 +27,20 @@ export function sidecarsOn(snapshot: Snapshot, { namespace, labels }: Workload):
   return near.length > 0 ? near : sidecarIndex(snapshot).selecting(meshSettings(snapshot).rootNamespace, {});
 }
 
+/** Whether a proxy refuses what it was not told of. Otherwise it passes that on as it is. */
+export function isRegistryOnly(snapshot: Snapshot, sidecar: Sidecar | undefined): boolean {
+  const policy = sidecar?.spec.outboundTrafficPolicy ?? meshSettings(snapshot).config.outboundTrafficPolicy;
+  return policy?.mode === 'REGISTRY_ONLY';
+}
+
+/** A Service, or one host of a ServiceEntry. */
+interface Registered {
+  readonly namespace?: string;
+  readonly host: string;
+}
+
 /** @param from the namespace of the proxy, for which `.` stands even in the mesh's Sidecar */
-export function listsService({ spec }: Sidecar, from: string, service: Service): boolean {
+export function listsHost({ spec }: Sidecar, from: string, service: Registered): boolean {
   const hosts = (spec.egress ?? []).flatMap((listener) => listener.hosts ?? []);
   if (hosts.length === 0) return true;
   return hosts.some((scoped) => {

@@ -13,9 +13,15 @@ function variableFor({ resource }: Workload): string {
  * @param ports those to open, or none for all of the Service's
  */
 export function allowToRemedy(from: Workload, serviceKey: string, ports: readonly number[] = []): string {
-  const variable = variableFor(from);
   const [namespace, name] = serviceKey.split('/');
   const endings = ports.length > 0 ? ports.map((port) => `, ${port}`) : [''];
-  const lines = endings.map((ending) => `${variable}.allowTo(k8s.Peer.service('${namespace}', '${name}'${ending}))`);
+  const peers = endings.map((ending) => `service('${namespace}', '${name}'${ending})`);
+  return allowPeersRemedy(from, peers);
+}
+
+/** @param peers each as it follows `Peer.` */
+export function allowPeersRemedy(from: Workload, peers: readonly string[]): string {
+  const variable = variableFor(from);
+  const lines = peers.map((peer) => `${variable}.allowTo(k8s.Peer.${peer})`);
   return `write ${lines.join(' and ')}, where ${variable} is a k8s.MeshedWorkload that names the caller`;
 }

@@ -2,6 +2,7 @@ import { callPort } from './call-port';
 import { callService } from './call-service';
 import { calledService } from './called-service';
 import { limitVoided } from './limit-voided';
+import { outsideBlocked } from './outside-blocked';
 import { Rule } from '../../rule';
 
-export const CALL_RULES: readonly Rule[] = [calledService, callPort, callService, limitVoided];
+export const CALL_RULES: readonly Rule[] = [calledService, callPort, callService, limitVoided, outsideBlocked];

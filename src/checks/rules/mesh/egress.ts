@@ -14,7 +14,7 @@ import { areExportedTogether } from '../../../model/mesh/exports';
 import { interceptsOutbound } from '../../../model/mesh/interception';
 import { knownProtocolOn } from '../../../model/mesh/known-ports';
 import { meshSettings, proxyConfig } from '../../../model/mesh/settings';
-import { listsService, Sidecar, sidecarsOn } from '../../../model/mesh/sidecar-scope';
+import { isRegistryOnly, listsHost, Sidecar, sidecarsOn } from '../../../model/mesh/sidecar-scope';
 import { meshRoutesTo, routes } from '../../../model/routing/attachment';
 import { backendsOf } from '../../../model/services';
 import { Doubt } from '../../../model/verdict';
@@ -133,9 +133,8 @@ export const serviceEntryMisleads: Rule = {
 };
 
 /** A proxy refuses a call to a Service that it does not know, or passes it on as it is, without mutual TLS. */
-function failsUnlisted(snapshot: Snapshot, { spec }: Sidecar, { to }: Call): boolean {
-  const { mode } = spec.outboundTrafficPolicy ?? meshSettings(snapshot).config.outboundTrafficPolicy ?? {};
-  if (mode === 'REGISTRY_ONLY') return true;
+function failsUnlisted(snapshot: Snapshot, sidecar: Sidecar, { to }: Call): boolean {
+  if (isRegistryOnly(snapshot, sidecar)) return true;
   const refusesPlainText = (gate: Gate) => gate.layer !== 'network' && isClosed(gate);
   return backendsOf(snapshot, to).some((backend) => connect(snapshot, 'outside', backend, 'http').some(refusesPlainText));
 }
@@ -150,7 +149,7 @@ export const sidecarHidesService: Rule = {
     for (const call of configuredCalls(snapshot)) {
       const { from, to } = call;
       const [sidecar, rival] = sidecarsOn(snapshot, from);
-      if (!sidecar || rival || listsService(sidecar, from.namespace, to.service)) continue;
+      if (!sidecar || rival || listsHost(sidecar, from.namespace, to.service)) continue;
       if (dataPlaneOf(snapshot, from).mode !== 'sidecar' || !interceptsOutbound(snapshot, from, to.port.number)) continue;
       // The destinations of a route come with the route.
       if (meshRoutesTo(snapshot, to.service, from).length > 0 || !failsUnlisted(snapshot, sidecar, call)) continue;
