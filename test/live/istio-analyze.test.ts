@@ -13,6 +13,7 @@ import { forwardings } from '../../src/model/routing/forwards';
 import { describeLive, Manifest, useScratch } from '../lab';
 import { istioctl, whyNoIstioctl } from '../lab/mesh/istioctl';
 import { synthesizeApp, writtenTo } from '../lab/repository';
+import { loadRecording } from '../recordings/mesh';
 import { snapshotOf } from '../snapshot';
 
 interface Message {
@@ -70,6 +71,10 @@ describeLive('istioctl analyze', [whyNoIstioctl], () => {
     const written = writtenTo(synthesizeApp(scratch(), build));
     const isExpected = ({ code, origin }: Message) => code === 'IST0175' || (code === 'IST0133' && withoutPorts(written).includes(origin));
     expect(warningsOn(completed(written)).filter((message) => !isExpected(message))).toEqual([]);
+  });
+
+  test.each(['allow-to-limits', 'egress-hosts', 'egress-ranges', 'egress-aws'])('has no warning for what allowTo wrote in %s', (name) => {
+    expect(warningsOn(completed(loadRecording(name).manifests))).toEqual([]);
   });
 
   test('does warn once the Gateways are taken away', () => {

@@ -1,5 +1,6 @@
 // Stand-ins for servers outside the cluster. Their addresses are on the lab's own bridge, so no packet for them leaves its namespace.
 import { once } from 'events';
+import * as net from 'net';
 import * as tls from 'tls';
 import { selfSigned } from './certificate';
 import { addOutsideAddress, writeHosts } from './network';
@@ -19,8 +20,24 @@ export const OUTSIDE_HOSTS: Record<string, string> = {
   'pod-identity.internal': '169.254.170.23',
 };
 
-const TLS_PORTS = [443, 8443];
-const PLAIN_PORTS = [80, 5432];
+const PORTS = [80, 443, 5432, 8443];
+const TLS_HANDSHAKE = 0x16;
+
+/** Takes a connection with or without TLS, so that one which fails was stopped on its way. */
+function standIn(reached: string, credentials: tls.TlsOptions): net.Server {
+  const plain = labServer(reached);
+  const secure = tls.createServer(credentials, (socket) => plain.emit('connection', socket));
+  return net.createServer((socket) => {
+    socket.on('error', () => socket.destroy());
+    socket.once('readable', () => {
+      const first: Buffer | null = socket.read();
+      if (!first) return;
+      socket.unshift(first);
+      // A listener that is added during this event would not be told of the same bytes.
+      setImmediate(() => (first[0] === TLS_HANDSHAKE ? secure : plain).emit('connection', socket));
+    });
+  });
+}
 
 /** Outcomes name a stand-in as `outside/<address>:<port>`. */
 export async function startOutside(): Promise<void> {
@@ -28,10 +45,6 @@ export async function startOutside(): Promise<void> {
   writeHosts(OUTSIDE_HOSTS);
   for (const address of Object.values(OUTSIDE_HOSTS)) {
     addOutsideAddress(address);
-    for (const port of [...PLAIN_PORTS, ...TLS_PORTS]) {
-      const plain = labServer(`outside/${address}:${port}`);
-      const server = TLS_PORTS.includes(port) ? tls.createServer(credentials, (socket) => plain.emit('connection', socket)) : plain;
-      await once(server.listen(port, address), 'listening');
-    }
+    for (const port of PORTS) await once(standIn(`outside/${address}:${port}`, credentials).listen(port, address), 'listening');
   }
 }

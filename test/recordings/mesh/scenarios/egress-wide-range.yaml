@@ -1,5 +1,5 @@
 # Written by a run of test/live/mesh.test.ts with KEELSON_RECORD=1. Never edit it.
-about: A range that holds the Services' own addresses, on their ports, takes no call to them, from the workload or its neighbour
+about: 'Two limits of Peer.cidr on a port of HTTP Services: a range that holds their addresses takes their calls, and /0 is ignored'
 manifests:
   - apiVersion: security.istio.io/v1
     kind: AuthorizationPolicy
