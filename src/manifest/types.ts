@@ -12,3 +12,23 @@ type Specs = generated.Specs & { [ROLLOUT]: generated.ReplicaSetSpec } & { [Kind
 export type SpecOf<Kind extends string> = Kind extends keyof Specs ? Specs[Kind] : unknown;
 
 export type Labels = Readonly<Record<string, string>>;
+
+/** The fields of a pod's security context and of a container's, together. */
+export type AnySecurityContext = generated.PodSecurityContext & generated.SecurityContext;
+
+export type NetworkRule = generated.NetworkPolicyIngressRule & generated.NetworkPolicyEgressRule;
+
+// Plain names for parts of Istio's kinds, whose CRDs name no types.
+export type AuthorizationRuleSpec = generated.AuthorizationPolicySpecRules;
+export type JwtRule = generated.RequestAuthenticationSpecJwtRules;
+export type PolicyTargets = Pick<generated.AuthorizationPolicySpec, 'selector' | 'targetRef' | 'targetRefs'>;
+export type TrafficPolicy = NonNullable<generated.DestinationRuleSpec['trafficPolicy']>;
+export type IstioStringMatch = NonNullable<generated.VirtualServiceSpecHttpMatch['uri']>;
+
+/** The fields of an HTTP, a TCP and a TLS match, together. */
+export type IstioMatch = generated.VirtualServiceSpecHttpMatch &
+  generated.VirtualServiceSpecTcpMatch &
+  generated.VirtualServiceSpecTlsMatch;
+
+/** A TCP or TLS route has a few of the fields of an HTTP route. */
+export type IstioRoute = Omit<generated.VirtualServiceSpecHttp, 'match'> & { readonly match?: readonly IstioMatch[] };

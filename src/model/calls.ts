@@ -10,15 +10,9 @@ import { destinationsOf } from './routing/route';
 import { resolveDestination } from './routing/targets';
 import { Backend, backendsOf, Service, serviceAt, ServicePort, servicePort, Target } from './services';
 import { containersOf, Workload } from './workloads';
+import { CALLED_SERVICE } from '../manifest/call-annotations';
 import { AUTHORIZATION_POLICY } from '../manifest/kinds';
 import { Snapshot } from '../manifest/snapshot';
-
-/** On an AuthorizationPolicy: the Service beside it, as `name:port`, that its callers dial. No route says so. */
-export const CALLED_SERVICE = 'keelson/called-service';
-/** On the NetworkPolicy of a caller: the Services, as `namespace/name`, that it is meant to reach. */
-export const CALLED_SERVICES = 'keelson/calls';
-/** On an AuthorizationPolicy: its methods and paths are meant to be all that its caller may use. */
-export const LIMITED_CALL = 'keelson/limited-call';
 
 /** A configured address that leads to a TCP port of a declared Service. */
 export interface Call {

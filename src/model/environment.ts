@@ -2,8 +2,8 @@
 import { derived } from './derived';
 import { containersOf, declaredWorkloads, Workload } from './workloads';
 import { qualifiedName, Resource, ResourceOf } from '../manifest/resource';
-import { Container, PodSpec } from '../manifest/shapes/pod';
 import { Snapshot } from '../manifest/snapshot';
+import { Container, PodSpec } from '../manifest/types';
 
 /** Stands in a text for a part that the manifests do not tell. */
 export const UNKNOWN = '\uFFFD';

@@ -5,8 +5,7 @@ import { DeclaredRelease, declaredReleases } from './releases';
 import { Data } from '../common/objects';
 import { admit } from '../manifest/admit';
 import { Resource, ResourceOf } from '../manifest/resource';
-import { LABELS } from '../manifest/shapes/common';
-import { fitted, Typed } from '../manifest/shapes/shape';
+import { fitted, LABELS, Typed } from '../manifest/shapes/shape';
 
 const GATEWAY_VALUES = {
   name: 'text',

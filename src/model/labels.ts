@@ -1,5 +1,5 @@
 import { append } from '../common/objects';
-import { Labels, Requirement, Selector } from '../manifest/shapes/common';
+import { Labels, LabelSelector, LabelSelectorRequirement } from '../manifest/types';
 
 export function hasLabels(labels: Labels, wanted: Labels | undefined): boolean {
   return Object.entries(wanted ?? {}).every(([key, value]) => labels[key] === value);
@@ -10,12 +10,12 @@ export function isEmpty(labels: Labels | undefined): boolean {
 }
 
 /** Whether labels meet a Kubernetes label selector. An empty one selects everything. */
-export function meetsSelector(labels: Labels, selector: Selector | undefined): boolean {
+export function meetsSelector(labels: Labels, selector: LabelSelector | undefined): boolean {
   const requirements = selector?.matchExpressions ?? [];
   return hasLabels(labels, selector?.matchLabels) && requirements.every((requirement) => meetsRequirement(labels, requirement));
 }
 
-function meetsRequirement(labels: Labels, { key = '', operator, values = [] }: Requirement): boolean {
+function meetsRequirement(labels: Labels, { key = '', operator, values = [] }: LabelSelectorRequirement): boolean {
   switch (operator) {
     case 'In':
       return values.includes(labels[key]);
@@ -59,7 +59,7 @@ export class SelectorIndex<T> {
   constructor(
     items: readonly T[],
     scopeOf: (item: T) => string,
-    private readonly selectorOf: (item: T) => Selector | undefined,
+    private readonly selectorOf: (item: T) => LabelSelector | undefined,
   ) {
     const demands = items.map((item) => demandsOf(scopeOf(item), selectorOf(item)));
     const counts = new Map<string, number>();
@@ -80,7 +80,7 @@ export class SelectorIndex<T> {
 }
 
 /** Each demand is a list of labels, of which whatever is selected must have one. */
-function demandsOf(scope: string, selector: Selector | undefined): string[][] {
+function demandsOf(scope: string, selector: LabelSelector | undefined): string[][] {
   const choices = (selector?.matchExpressions ?? []).filter(({ operator }) => operator === 'In');
   return [
     ...keysOf(scope, selector?.matchLabels).map((key) => [key]),

@@ -10,9 +10,8 @@ import { PRIVATE_RANGES } from '../common/cidr';
 import { groupBy } from '../common/objects';
 import { NETWORK_POLICY } from '../manifest/kinds';
 import { ResourceOf } from '../manifest/resource';
-import { Labels, Selector } from '../manifest/shapes/common';
-import { NetworkPeer, NetworkPort, NetworkRule } from '../manifest/shapes/kubernetes';
 import { Snapshot } from '../manifest/snapshot';
+import { Labels, LabelSelector, NetworkPolicyPeer, NetworkPolicyPort, NetworkRule } from '../manifest/types';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 const ANY_NAMESPACE = '*';
@@ -42,8 +41,8 @@ export interface Socket {
 /** One peer of one rule. A rule without peers allows all. */
 interface Allowance {
   readonly policy: NetworkPolicy;
-  readonly peer?: NetworkPeer;
-  readonly ports: readonly NetworkPort[];
+  readonly peer?: NetworkPolicyPeer;
+  readonly ports: readonly NetworkPolicyPort[];
 }
 
 /** The policies that have one selector and direction. They are indexed once, however many workloads they select. */
@@ -76,7 +75,7 @@ export function egressGateToUnseen(snapshot: Snapshot, from: Workload, namespace
 }
 
 function mayLeadToUnseen(snapshot: Snapshot, { policy, peer, ports }: Allowance, namespace: string, dialled: number | undefined): boolean {
-  const isForCalls = ({ port, protocol = 'TCP' }: NetworkPort) =>
+  const isForCalls = ({ port, protocol = 'TCP' }: NetworkPolicyPort) =>
     protocol === 'TCP' && (port === dialled || !INFRASTRUCTURE_PORTS.includes(port));
   if (ports.length > 0 && !ports.some(isForCalls)) return false;
   if (!peer) return true;
@@ -118,11 +117,11 @@ export function addressAllowances(snapshot: Snapshot, workload: Workload): reado
 
 /** @param port if it is not known, any TCP port but that of DNS may be meant */
 export function egressGateToOutside(snapshot: Snapshot, from: Workload, host: string, port: number | undefined): Gate {
-  const isPort = (listed: NetworkPort): Verdict => {
+  const isPort = (listed: NetworkPolicyPort): Verdict => {
     if (port !== undefined) return portMatches(listed, { number: port, protocol: 'TCP' }) ?? false;
     return listed.port === 53 || listed.protocol === 'UDP' ? false : undefined;
   };
-  const isPeer = (peer: NetworkPeer): Verdict => (peer.ipBlock ? blockHolds(peer.ipBlock, host) : false);
+  const isPeer = (peer: NetworkPolicyPeer): Verdict => (peer.ipBlock ? blockHolds(peer.ipBlock, host) : false);
   return decide(snapshot, from, 'Egress', {
     what: port === undefined ? `the connection out to ${host}` : `the connection out to port ${port} of ${host}`,
     candidates: ({ byPeer }) => byPeer.selecting(ANY_NAMESPACE, {}),
@@ -208,14 +207,14 @@ function peerMatches(snapshot: Snapshot, { policy, peer }: Allowance, other: Pod
   return namespaceMatches(snapshot, other.namespace, peer.namespaceSelector);
 }
 
-function namespaceMatches(snapshot: Snapshot, name: string, selector: Selector): Verdict {
+function namespaceMatches(snapshot: Snapshot, name: string, selector: LabelSelector): Verdict {
   const declared = snapshot.namespace(name);
   const keys = [...Object.keys(selector.matchLabels ?? {}), ...(selector.matchExpressions ?? []).map(({ key }) => key)];
   if (!declared && keys.some((key) => key !== NAME_LABEL)) return undefined;
   return meetsSelector({ ...declared?.labels, [NAME_LABEL]: name }, selector);
 }
 
-function portMatches({ port, endPort, protocol = 'TCP' }: NetworkPort, socket: Socket): Verdict {
+function portMatches({ port, endPort, protocol = 'TCP' }: NetworkPolicyPort, socket: Socket): Verdict {
   if (protocol !== socket.protocol) return false;
   if (port === undefined) return true;
   if (typeof port === 'string') return socket.of && containerPort(socket.of, port) === socket.number;

@@ -6,8 +6,8 @@ import { blindSpot } from './sight';
 import { Doubt } from './verdict';
 import { Workload } from './workloads';
 import { describe } from '../manifest/resource';
-import { Container } from '../manifest/shapes/pod';
 import { Snapshot } from '../manifest/snapshot';
+import { Container } from '../manifest/types';
 
 /** The annotations that set the request of Istio's sidecar. Each has a twin for the limit. */
 export const PROXY_REQUESTS: Readonly<Record<string, string>> = {

@@ -3,8 +3,8 @@ import { impliedGateways } from './gateway-chart';
 import { hasLabels, isEmpty, SelectorIndex } from './labels';
 import { containerPort, Workload, workloadsIn } from './workloads';
 import { qualifiedName, ResourceOf } from '../manifest/resource';
-import { Labels } from '../manifest/shapes/common';
 import { Snapshot } from '../manifest/snapshot';
+import { Labels } from '../manifest/types';
 
 export interface Service {
   readonly resource: ResourceOf<'Service'>;

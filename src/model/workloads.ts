@@ -2,10 +2,8 @@ import { derived } from './derived';
 import { impliedGateways } from './gateway-chart';
 import { isEmpty, LabelIndex } from './labels';
 import { isKind, Resource } from '../manifest/resource';
-import { Labels } from '../manifest/shapes/common';
-import { Container, PodSpec, PodTemplate } from '../manifest/shapes/pod';
 import { Snapshot } from '../manifest/snapshot';
-import { LabelSelector } from '../manifest/types';
+import { Container, Labels, LabelSelector, PodSpec, PodTemplateSpec } from '../manifest/types';
 
 const CONTROLLER_KINDS = [
   'ReplicationController',
@@ -58,7 +56,7 @@ export function workloadOf(resource: Resource): Workload | undefined {
   };
 }
 
-function podsOf(resource: Resource): { readonly template?: PodTemplate; readonly replicas?: number } {
+function podsOf(resource: Resource): { readonly template?: PodTemplateSpec; readonly replicas?: number } {
   if (isKind(resource, 'Pod')) return { template: resource };
   if (isKind(resource, 'CronJob.batch')) return resource.spec.jobTemplate?.spec ?? {};
   for (const kind of CONTROLLER_KINDS) {

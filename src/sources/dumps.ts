@@ -1,7 +1,7 @@
 // What `kubectl get -o yaml` has that nobody wrote.
 import { Data } from '../common/objects';
 import { identityOf, isKind, Resource } from '../manifest/resource';
-import { Labels } from '../manifest/shapes/common';
+import { Labels } from '../manifest/types';
 
 const STAMPED_OUT = new Set(['Pod', 'ReplicaSet.apps', 'Job.batch']);
 const TEMPLATE_OWNERS = new Set([

@@ -72,7 +72,10 @@ test('there are over 400 requests, some from random scenarios, and at most 5% ar
 describe('with the NetworkPolicies that were withheld from the lab', () => {
   const whole = recordings
     .filter(({ withheld }) => withheld.length > 0)
-    .map((recording) => ({ recording, snapshot: wholeCluster({ ...recording, manifests: [...recording.manifests, ...recording.withheld] }) }));
+    .map((recording) => ({
+      recording,
+      snapshot: wholeCluster({ ...recording, manifests: [...recording.manifests, ...recording.withheld] }),
+    }));
 
   test('explain denies only undeclared calls among those that the sidecars let through', () => {
     const denied = whole.flatMap(({ recording, snapshot }) =>

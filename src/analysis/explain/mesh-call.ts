@@ -76,7 +76,9 @@ function throughOwnSidecar(snapshot: Snapshot, start: Trail, from: Workload, tar
   }
 
   const entry = protocol === 'tcp' || protocol === 'detected' ? undefined : entryOverServices(snapshot, from, port.number);
-  if (entry) return start.doubt('sidecar', "if this range holds the Service's address, the call loses its routes and mutual TLS", entry).end();
+  if (entry) {
+    return start.doubt('sidecar', "if this range holds the Service's address, the call loses its routes and mutual TLS", entry).end();
+  }
 
   const isHttp = given.scheme === 'http' && protocol !== 'tcp';
   if (isHttp && isPathRefused(snapshot, given.path)) return start.deny('route', 'the path has %00 (400)', from.resource).end();

@@ -1,11 +1,11 @@
 // The ports on which a sidecar serves metrics. They are never redirected, so neither mutual TLS nor authorization applies.
 import { Branch, Trail } from './trail';
 import { Snapshot } from '../../manifest/snapshot';
+import { networkGates } from '../../model/connect';
 import { Client } from '../../model/gate';
 import { dataPlaneOf } from '../../model/mesh/data-plane';
 import { MERGED_METRICS_PORT, mergedEndpoint, METRICS_PATH, METRICS_PORTS } from '../../model/mesh/metrics';
 import { leavesByProxy } from '../../model/mesh/mtls';
-import { networkGates } from '../../model/connect';
 import { HttpRequest } from '../../model/request';
 import { Backend } from '../../model/services';
 

@@ -1,4 +1,4 @@
-import { Container, PodSpec, SecurityContext } from '../../manifest/shapes/pod';
+import { AnySecurityContext, Container, PodSpec } from '../../manifest/types';
 import { containersOf } from '../../model/workloads';
 
 export interface Pod {
@@ -67,7 +67,7 @@ const ofContainers =
 
 /** For a setting that the pod's security context and each container's can both have. */
 const ofContexts =
-  (find: (context: SecurityContext, minor: number) => Problem[]): Control =>
+  (find: (context: AnySecurityContext, minor: number) => Problem[]): Control =>
   (pod, minor) => [
     ...breaches(find(pod.spec.securityContext ?? {}, minor)),
     ...ofContainers(({ securityContext }) => find(securityContext ?? {}, minor))(pod, minor),

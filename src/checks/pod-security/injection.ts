@@ -1,7 +1,7 @@
 // What Istio's injector adds to a pod, as far as Pod Security is concerned.
 import { deepMerge } from '../../common/objects';
-import { Container, SecurityContext } from '../../manifest/shapes/pod';
 import { Snapshot } from '../../manifest/snapshot';
+import { AnySecurityContext, Container } from '../../manifest/types';
 import { INJECTED_CONTAINERS, isGateway, PROXY_CONTAINER, PROXY_ID, TEMPLATES } from '../../model/mesh/data-plane';
 import { controlPlanesOf } from '../../model/mesh/injection';
 import { IstiodValues, usesCni } from '../../model/mesh/settings';
@@ -46,7 +46,7 @@ export function injectedContainers({ annotations, pod }: Workload, values: Istio
     const user = add.length > 0 ? AS_ROOT : AS_PROXY;
     const template = { privileged, allowPrivilegeEscalation: privileged, capabilities: { add, drop: ['ALL'] }, seccompProfile, ...user };
     const override = containersOf(pod).find((own) => own.name === name)?.securityContext;
-    return { name, securityContext: deepMerge(template, override) as SecurityContext };
+    return { name, securityContext: deepMerge(template, override) as AnySecurityContext };
   };
 
   const capabilities: string[] = [];

@@ -6,7 +6,7 @@ import { GuardedRequests, OpenPaths } from './open-paths';
 import { DeclaredRoute } from './routes';
 import { groupBy } from '../../common/objects';
 import { kindOf } from '../../manifest/kinds';
-import { Labels } from '../../manifest/shapes/common';
+import { Labels } from '../../manifest/types';
 import { hasLabels } from '../../model/labels';
 import { decodeUnreserved } from '../../model/mesh/paths';
 import { WORKLOAD_KINDS, workloadOf } from '../../model/workloads';

@@ -1,8 +1,8 @@
 import { IConstruct } from 'constructs';
 import { groupBy } from '../../common/objects';
 import { NETWORK_POLICY } from '../../manifest/kinds';
-import { NetworkRule } from '../../manifest/shapes/kubernetes';
 import { Snapshot } from '../../manifest/snapshot';
+import { NetworkRule } from '../../manifest/types';
 import { derived } from '../../model/derived';
 import { accountKey, accountNamedBy } from '../../model/mesh/principal';
 import { declaredReleases } from '../../model/releases';

@@ -37,8 +37,9 @@ function metricsPorts(pods: NamedPods): readonly number[] {
 function problemsOf(pods: NamedPods): string[] {
   const { workload } = pods;
   if (!workload) return [];
-  if (metricsPorts(pods).length === 0)
+  if (metricsPorts(pods).length === 0) {
     return [`the pods have no sidecar and do not say where their metrics are; annotate them with ${PORT_ANNOTATION}`];
+  }
   if (!pods.mayHaveSidecar || workload.annotations[MERGE_ANNOTATION] !== 'false') return [];
   return [`the pods turn ${MERGE_ANNOTATION} off, so their metrics can be had only with mutual TLS; remove that annotation`];
 }

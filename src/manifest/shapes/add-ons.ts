@@ -1,5 +1,5 @@
 // The fields that rules read of kinds whose CRDs are not pinned.
-import { REFERENCE, TEXTS } from './common';
+import { REFERENCE, TEXTS } from './shape';
 
 /** Its spec begins as a ReplicaSet's does, and is typed as one. */
 export const ROLLOUT = 'Rollout.argoproj.io';

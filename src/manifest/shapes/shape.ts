@@ -64,3 +64,7 @@ export function schemaOfShape(shape: Shape): Schema {
 function isListShape(shape: Shape): shape is readonly [Shape] {
   return Array.isArray(shape);
 }
+
+export const TEXTS = ['text'] as const;
+export const LABELS = { '*': 'text' } as const;
+export const REFERENCE = { apiVersion: 'text', apiGroup: 'text', group: 'text', kind: 'text', name: 'text', namespace: 'text' } as const;

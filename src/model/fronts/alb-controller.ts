@@ -1,7 +1,6 @@
 // How the app's own AWS Load Balancer Controller is set up, read from its release or from the rendered chart.
 import { Resource } from '../../manifest/resource';
-import { LABELS } from '../../manifest/shapes/common';
-import { fitted } from '../../manifest/shapes/shape';
+import { fitted, LABELS } from '../../manifest/shapes/shape';
 import { Snapshot } from '../../manifest/snapshot';
 import { derived } from '../derived';
 import { declaredReleases } from '../releases';

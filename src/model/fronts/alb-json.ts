@@ -1,8 +1,7 @@
 // The AWS Load Balancer Controller's annotations that hold JSON.
 import { isPlainObject } from '../../common/objects';
 import { Misfit } from '../../manifest/schema/flaw';
-import { LABELS, TEXTS } from '../../manifest/shapes/common';
-import { fit, Shape, Typed } from '../../manifest/shapes/shape';
+import { fit, LABELS, Shape, TEXTS, Typed } from '../../manifest/shapes/shape';
 
 const VALUES = { values: TEXTS, regexValues: TEXTS } as const;
 const REWRITES = { rewrites: [{ regex: 'text', replace: 'text' }] } as const;

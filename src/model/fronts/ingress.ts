@@ -2,7 +2,7 @@
 import { groupBy } from '../../common/objects';
 import { INGRESS } from '../../manifest/kinds';
 import { ResourceOf } from '../../manifest/resource';
-import { IngressBackendSpec } from '../../manifest/shapes/kubernetes';
+import { IngressBackend as IngressBackendSpec } from '../../manifest/types';
 import { derived } from '../derived';
 import { Service, serviceAt, ServicePort, servicePort } from '../services';
 

@@ -2,7 +2,7 @@
 import { accountKey, Caller, principalMatches, wildcardMatches } from './principal';
 import { Bearer } from './tokens';
 import { escapeRegex, matchesWhole } from '../../common/re2';
-import { AuthorizationRuleSpec } from '../../manifest/shapes/istio';
+import { AuthorizationRuleSpec } from '../../manifest/types';
 import { headerValue, HttpRequest, isHeaderKnown, Token } from '../request';
 import { all, not, some, Verdict } from '../verdict';
 

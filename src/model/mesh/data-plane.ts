@@ -1,6 +1,6 @@
 import { injectionOf, revisionOfNamespace } from './injection';
-import { Labels } from '../../manifest/shapes/common';
 import { Snapshot } from '../../manifest/snapshot';
+import { Labels } from '../../manifest/types';
 import { derived } from '../derived';
 import { containersOf, Workload } from '../workloads';
 

@@ -1,7 +1,7 @@
 // Which injector is asked to give a workload's pods a proxy: the selectors of the chart's webhooks, then the injector's own tests.
 import { IstiodValues, meshSettings } from './settings';
-import { Labels } from '../../manifest/shapes/common';
 import { Snapshot } from '../../manifest/snapshot';
+import { Labels } from '../../manifest/types';
 import { derived } from '../derived';
 import { Workload } from '../workloads';
 

@@ -1,8 +1,7 @@
 import * as yaml from 'js-yaml';
 import { Account, LOCAL_TRUST_DOMAIN, principalText } from './principal';
 import { deepMerge, isPlainObject } from '../../common/objects';
-import { LABELS, TEXTS } from '../../manifest/shapes/common';
-import { fitted, Typed } from '../../manifest/shapes/shape';
+import { fitted, LABELS, TEXTS, Typed } from '../../manifest/shapes/shape';
 import { Snapshot } from '../../manifest/snapshot';
 import { derived } from '../derived';
 import { declaredReleases } from '../releases';

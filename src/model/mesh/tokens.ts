@@ -2,8 +2,8 @@
 import { policiesOn } from './policies';
 import { REQUEST_AUTHENTICATION } from '../../manifest/kinds';
 import { Resource } from '../../manifest/resource';
-import { JwtRule } from '../../manifest/shapes/istio';
 import { Snapshot } from '../../manifest/snapshot';
+import { JwtRule } from '../../manifest/types';
 import { Gate } from '../gate';
 import { headerValue, HttpRequest, queryValue, Token } from '../request';
 import { blindSpot } from '../sight';

@@ -21,7 +21,8 @@ export interface Block {
 export type HostForm = 'address' | 'private' | 'managed' | 'public';
 
 const PRIVATE_NAME = /\.(internal|local|lan|corp)$|\.(cache|memorydb\.[\w-]+|vpce)\.amazonaws\.com$|^(internal|vpc)-.*\.amazonaws\.com$/;
-const MANAGED_NAME = /\.(rds|docdb|docdb-elastic|neptune|redshift|redshift-serverless|(kafka|kafka-serverless|mq)\.[\w-]+)\.amazonaws\.com$/;
+const MANAGED_NAME =
+  /\.(rds|docdb|docdb-elastic|neptune|redshift|redshift-serverless|(kafka|kafka-serverless|mq)\.[\w-]+)\.amazonaws\.com$/;
 
 export const METADATA_ADDRESS = '169.254.169.254';
 export const POD_IDENTITY_ADDRESS = '169.254.170.23';

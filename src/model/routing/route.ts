@@ -1,6 +1,6 @@
 // Routes, in terms that belong to no API. `virtual-service.ts` reads Istio's into them.
 import { Resource } from '../../manifest/resource';
-import { Labels } from '../../manifest/shapes/common';
+import { Labels } from '../../manifest/types';
 
 /** The rules by which some proxies send on the requests for some hosts. */
 export interface Route {

@@ -2,7 +2,7 @@
 import { Cors, Destination, NamedMatch, Parent, PathRewrite, Route, RouteMatch, RouteRule, TextMatch } from './route';
 import { VIRTUAL_SERVICE } from '../../manifest/kinds';
 import { qualifiedName, Resource, ResourceOf } from '../../manifest/resource';
-import { IstioMatch, IstioRoute, IstioStringMatch } from '../../manifest/shapes/istio';
+import { IstioMatch, IstioRoute, IstioStringMatch } from '../../manifest/types';
 import { completeHost } from '../mesh/destination-rules';
 
 const PROTOCOLS = ['http', 'tcp', 'tls'] as const;

@@ -1,10 +1,10 @@
 import { NearNames } from '../../../common/near-names';
 import { groupBy, uniqueBy } from '../../../common/objects';
+import { CALLED_SERVICES } from '../../../manifest/call-annotations';
 import { NETWORK_POLICY, SERVICE_ENTRY } from '../../../manifest/kinds';
 import { Snapshot } from '../../../manifest/snapshot';
 import { Address, placeOf, servicesNamed } from '../../../model/addresses';
 import { Attempt, attempts } from '../../../model/attempts';
-import { CALLED_SERVICES } from '../../../model/calls';
 import { derived } from '../../../model/derived';
 import { allServices, dialledKey } from '../../../model/services';
 import { blindSpot } from '../../../model/sight';

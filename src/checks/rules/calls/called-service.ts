@@ -1,7 +1,7 @@
 import { nearMatch } from '../../../common/near-match';
+import { CALLED_SERVICES } from '../../../manifest/call-annotations';
 import { NETWORK_POLICY } from '../../../manifest/kinds';
 import { Snapshot } from '../../../manifest/snapshot';
-import { CALLED_SERVICES } from '../../../model/calls';
 import { allServices, serviceAt } from '../../../model/services';
 import { blindSpot } from '../../../model/sight';
 import { Rule, Violation } from '../../rule';

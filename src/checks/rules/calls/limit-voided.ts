@@ -1,8 +1,8 @@
+import { LIMITED_CALL } from '../../../manifest/call-annotations';
 import { AUTHORIZATION_POLICY } from '../../../manifest/kinds';
 import { cite } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { AuthorizationPolicySpecRules, AuthorizationPolicySpecRulesToOperation } from '../../../manifest/types';
-import { LIMITED_CALL } from '../../../model/calls';
 import { authorizationGate } from '../../../model/mesh/authorization';
 import { AuthorizationPolicy, clausesOf } from '../../../model/mesh/clauses';
 import { METHOD, PATH, pathMatches } from '../../../model/mesh/conditions';

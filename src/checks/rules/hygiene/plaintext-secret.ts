@@ -1,5 +1,5 @@
 import { ResourceOf } from '../../../manifest/resource';
-import { Labels } from '../../../manifest/shapes/common';
+import { Labels } from '../../../manifest/types';
 import { Rule } from '../../rule';
 
 const SOPS_VALUE = /^ENC\[AES256_GCM,data:.*\]$/;

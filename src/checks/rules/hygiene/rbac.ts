@@ -1,5 +1,5 @@
 import { Resource } from '../../../manifest/resource';
-import { RoleRule } from '../../../manifest/shapes/kubernetes';
+import { PolicyRule } from '../../../manifest/types';
 import { Rule } from '../../rule';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -12,7 +12,7 @@ function isAuthored({ labels }: Resource): boolean {
   return labels['kubernetes.io/bootstrapping'] !== 'rbac-defaults';
 }
 
-function wildcardsOf({ apiGroups = [], resources, verbs = [] }: RoleRule): string[] {
+function wildcardsOf({ apiGroups = [], resources, verbs = [] }: PolicyRule): string[] {
   const fields: string[] = [];
   if (apiGroups.includes('*')) fields.push('apiGroups');
   if (resources?.includes('*') && apiGroups.some((group) => BUILT_IN_GROUP.test(group))) fields.push('resources');

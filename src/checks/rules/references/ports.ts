@@ -1,7 +1,7 @@
 // The ports that a pod's probes name.
 import { nearMatch } from '../../../common/near-match';
 import { hasPlaceholder } from '../../../manifest/placeholders';
-import { Container } from '../../../manifest/shapes/pod';
+import { Container } from '../../../manifest/types';
 import { PROXY_CONTAINER } from '../../../model/mesh/data-plane';
 import { mayBePatched } from '../../../model/sight';
 import { containersOf } from '../../../model/workloads';

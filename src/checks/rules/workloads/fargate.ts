@@ -1,5 +1,4 @@
-import { Requirement } from '../../../manifest/shapes/common';
-import { NodeTerm, PodSpec, Toleration } from '../../../manifest/shapes/pod';
+import { LabelSelectorRequirement, NodeSelectorTerm, PodSpec, Toleration } from '../../../manifest/types';
 import { declaredWorkloads } from '../../../model/workloads';
 import { Rule } from '../../rule';
 
@@ -17,14 +16,14 @@ const NODE_LABELS = new Map([
 ]);
 const LOCATION = /^(topology|failure-domain\.beta)\.kubernetes\.io\/(zone|region)$/;
 
-function mayHold({ key = '', operator, values = [] }: Requirement): boolean {
+function mayHold({ key = '', operator, values = [] }: LabelSelectorRequirement): boolean {
   if (LOCATION.test(key)) return operator !== 'DoesNotExist';
   if (operator === 'Exists' || operator === 'DoesNotExist') return NODE_LABELS.has(key) === (operator === 'Exists');
   const isListed = values.some((value) => value === NODE_LABELS.get(key));
   return operator === (isListed ? 'In' : 'NotIn');
 }
 
-function mayMatch({ matchExpressions = [], matchFields = [] }: NodeTerm): boolean {
+function mayMatch({ matchExpressions = [], matchFields = [] }: NodeSelectorTerm): boolean {
   const requirements = [...matchExpressions, ...matchFields];
   return requirements.length > 0 && requirements.every(mayHold);
 }

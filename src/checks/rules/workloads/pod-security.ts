@@ -1,8 +1,8 @@
 import { authoredWorkloads } from './authored';
 import { groupBy } from '../../../common/objects';
 import { Resource } from '../../../manifest/resource';
-import { Container } from '../../../manifest/shapes/pod';
 import { Snapshot } from '../../../manifest/snapshot';
+import { Container } from '../../../manifest/types';
 import { derived } from '../../../model/derived';
 import { dataPlaneOf } from '../../../model/mesh/data-plane';
 import { Workload } from '../../../model/workloads';

@@ -1,7 +1,7 @@
 // What goes wrong where the proxy is an ordinary container: it starts after the init containers, and never stops by itself.
 import { authoredWorkloads } from './authored';
-import { Container } from '../../../manifest/shapes/pod';
 import { Snapshot } from '../../../manifest/snapshot';
+import { Container } from '../../../manifest/types';
 import { dataPlaneOf, INJECTED_CONTAINERS, PROXY_ID } from '../../../model/mesh/data-plane';
 import { controlPlanesOf, injectionOf } from '../../../model/mesh/injection';
 import { interceptsEverything } from '../../../model/mesh/interception';

@@ -2,10 +2,9 @@
 import { authoredWorkloads } from './authored';
 import { COMPUTE_TYPE } from './fargate';
 import { cite } from '../../../manifest/resource';
-import { LABELS, Requirement } from '../../../manifest/shapes/common';
-import { PodSpec } from '../../../manifest/shapes/pod';
-import { fitted } from '../../../manifest/shapes/shape';
+import { fitted, LABELS } from '../../../manifest/shapes/shape';
 import { Snapshot } from '../../../manifest/snapshot';
+import { LabelSelectorRequirement, PodSpec } from '../../../manifest/types';
 import { derived } from '../../../model/derived';
 import { SelectorIndex } from '../../../model/labels';
 import { dataPlaneOf } from '../../../model/mesh/data-plane';
@@ -32,7 +31,7 @@ const profileSelectors = derived((snapshot) => {
   );
 });
 
-function demandsFargate({ key, operator, values = [] }: Requirement): boolean {
+function demandsFargate({ key, operator, values = [] }: LabelSelectorRequirement): boolean {
   return key === COMPUTE_TYPE && operator === 'In' && values.every((value) => value === 'fargate');
 }
 

@@ -3,10 +3,9 @@ import { ConstructCheckId } from '../../../checks/construct-checks';
 import { plaintextSecret } from '../../../checks/rules/hygiene/plaintext-secret';
 import { daemonSetOnFargate } from '../../../checks/rules/workloads/fargate';
 import { cite, describe, isKind, Resource } from '../../../manifest/resource';
-import { Requirement } from '../../../manifest/shapes/common';
-import { PodSpec } from '../../../manifest/shapes/pod';
 import { Snapshot } from '../../../manifest/snapshot';
 import { isLater } from '../../../manifest/stages';
+import { LabelSelectorRequirement, PodSpec } from '../../../manifest/types';
 import { needsOf, providerOf } from '../../../model/references';
 import { workloadOf } from '../../../model/workloads';
 import { AppFinding } from '../../core/context';
@@ -76,7 +75,7 @@ function excludesFargate({ nodeSelector = {}, affinity }: PodSpec = {}): boolean
   return terms.length > 0 && terms.every(({ matchExpressions = [] }) => matchExpressions.some(rulesOutFargate));
 }
 
-function rulesOutFargate({ key, operator, values = [] }: Requirement): boolean {
+function rulesOutFargate({ key, operator, values = [] }: LabelSelectorRequirement): boolean {
   if (key !== COMPUTE_TYPE) return false;
   if (operator === 'DoesNotExist') return true;
   return operator === (values.includes('fargate') ? 'NotIn' : 'In');

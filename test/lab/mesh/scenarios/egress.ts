@@ -94,7 +94,7 @@ export const EGRESS: Scenario[] = [
   },
   {
     name: 'egress-wide-range',
-    about: "Two limits of Peer.cidr on a port of HTTP Services: a range that holds their addresses takes their calls, and /0 is ignored",
+    about: 'Two limits of Peer.cidr on a port of HTTP Services: a range that holds their addresses takes their calls, and /0 is ignored',
     defaultDeny: true,
     build({ access }) {
       const web = access(WEB);

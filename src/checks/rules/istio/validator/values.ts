@@ -2,7 +2,7 @@
 import { isIP } from 'net';
 import { ACCEPTED, all, Constraint, demand, each, eachKey, eachValue, format, oneOf, refuse, unique, when } from './constraint';
 import { show } from '../../../../common/problems';
-import { Labels } from '../../../../manifest/shapes/common';
+import { Labels } from '../../../../manifest/types';
 
 const LABEL = '[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?';
 const ONE_LABEL = new RegExp(`^${LABEL}$`, 'i');

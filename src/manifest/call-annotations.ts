@@ -1,0 +1,8 @@
+// Annotations by which Keelson's policies tell the checks what they were written for.
+
+/** On an AuthorizationPolicy: the Service beside it, as `name:port`, that its callers dial. No route says so. */
+export const CALLED_SERVICE = 'keelson/called-service';
+/** On the NetworkPolicy of a caller: the Services, as `namespace/name`, that it is meant to reach. */
+export const CALLED_SERVICES = 'keelson/calls';
+/** On an AuthorizationPolicy: its methods and paths are meant to be all that its caller may use. */
+export const LIMITED_CALL = 'keelson/limited-call';
