@@ -1,0 +1,53 @@
+import { firstDifference } from '../../common/objects';
+import { identityOf, Reference, Resource, ResourceOf } from '../../manifest/resource';
+import { Snapshot } from '../../manifest/snapshot';
+
+/** One object, as it was and as it will be. */
+export interface Pair<R extends Resource = Resource> {
+  readonly before: R;
+  readonly after: R;
+}
+
+/** Two versions of a cluster's manifests. Objects are paired by group, kind, namespace and name, whatever their API version. */
+export class Change {
+  public readonly added: readonly Resource[];
+  public readonly removed: readonly Resource[];
+  /** The objects that both versions have. */
+  public readonly kept: readonly Pair[];
+  /** Those of them whose manifest or stage differs. */
+  public readonly changed: readonly Pair[];
+
+  constructor(
+    public readonly before: Snapshot,
+    public readonly after: Snapshot,
+  ) {
+    const earlier = distinctObjects(before);
+    this.added = distinctObjects(after).filter((resource) => !this.earlier(resource));
+    this.removed = earlier.filter((resource) => !this.later(resource));
+    this.kept = earlier.filter((resource) => this.later(resource)).map((resource) => ({ before: resource, after: this.later(resource)! }));
+    this.changed = this.kept.filter(differs);
+  }
+
+  /** The object of this identity before the change. */
+  public earlier(object: Partial<Reference>): Resource | undefined {
+    return this.before.byIdentity.get(identityOf(object))?.[0];
+  }
+
+  /** The object of this identity after the change. */
+  public later(object: Partial<Reference>): Resource | undefined {
+    return this.after.byIdentity.get(identityOf(object))?.[0];
+  }
+
+  public changedOfKind<Kind extends string>(kind: Kind): Pair<ResourceOf<Kind>>[] {
+    return this.changed.filter(({ after }) => after.kind === kind) as Pair<ResourceOf<Kind>>[];
+  }
+}
+
+/** Of objects that are declared twice, the first counts, as it does in the model. */
+function distinctObjects(snapshot: Snapshot): Resource[] {
+  return Array.from(snapshot.byIdentity.values(), ([first]) => first);
+}
+
+function differs({ before, after }: Pair): boolean {
+  return before.stage !== after.stage || firstDifference(before.manifest, after.manifest) !== undefined;
+}

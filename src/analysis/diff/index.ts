@@ -1,0 +1,22 @@
+// What a change to a cluster's manifests will do.
+import { Change } from './change';
+import { Detector, Effect, Group, GROUPS } from './effect';
+
+/** Within a group, the detector of the worse effects comes first. */
+const DETECTORS: Record<Group, readonly Detector[]> = {
+  lost: [],
+
+  stuck: [],
+
+  opened: [],
+
+  broken: [],
+
+  routine: [],
+};
+
+/** The effects of a change, worst first. Only the detectors of the given groups run. */
+export function effectsOf(change: Change, groups: readonly Group[] = GROUPS): Effect[] {
+  const wanted = GROUPS.filter((group) => groups.includes(group));
+  return wanted.flatMap((group) => DETECTORS[group].flatMap((detect) => detect(change)).map((effect) => ({ group, ...effect })));
+}
