@@ -90,6 +90,19 @@ export class Api {
     );
   }
 
+  /** Like `get`, but an object or a kind that does not exist gives undefined. */
+  find(object: ObjectRef): Promise<Manifest | undefined> {
+    return this.get(object).catch((error) => {
+      if (error instanceof ApiError && error.status === 404) return undefined;
+      throw error;
+    });
+  }
+
+  /** A JSON merge patch, of the object or of a subresource such as `/status`. */
+  async patch(object: ObjectRef, patch: object, subresource = ''): Promise<Manifest> {
+    return this.request('PATCH', `${await this.pathOf(object)}${subresource}?${writeQuery({})}`, patch, 'application/merge-patch+json');
+  }
+
   async delete(object: ObjectRef): Promise<void> {
     await this.request('DELETE', `${await this.pathOf(object)}?gracePeriodSeconds=0`);
   }

@@ -14,7 +14,7 @@ const server = require('https').createServer({ key, cert }, (request, response) 
   response.writeHead(body ? 200 : 404, { 'content-type': type, 'content-length': Buffer.byteLength(body) }).end(body);
 }).listen(0, '127.0.0.1', () => parentPort.postMessage(server.address().port));`;
 
-const digestOf = (content: string | Buffer) => `sha256:${createHash('sha256').update(content).digest('hex')}`;
+export const digestOf = (content: string | Buffer) => `sha256:${createHash('sha256').update(content).digest('hex')}`;
 
 /** Writes a chart of version 1.0.0, with these files, into a new folder below `parent`. */
 export function writeChart(parent: string, name: string, files: Record<string, string>): string {
@@ -25,11 +25,8 @@ export function writeChart(parent: string, name: string, files: Record<string, s
   return path.join(parent, name);
 }
 
-/** Serves a chart from `writeChart` on loopback, both as `https://<address>` and as `oci://<address>/charts`. */
-export async function serveChart(chart: string, scratch: string) {
-  const name = path.basename(chart);
-  run('helm', ['package', chart, `--destination=${scratch}`]);
-  const archive = path.join(scratch, `${name}-1.0.0.tgz`);
+/** A certificate for 127.0.0.1 that signs itself. */
+export function loopbackCertificate(scratch: string): { key: string; cert: string; certificateFile: string } {
   const [{ key, cert }] = helmTemplate(
     writeChart(scratch, 'tls', {
       'templates/tls.yaml':
@@ -39,9 +36,14 @@ export async function serveChart(chart: string, scratch: string) {
   );
   const certificateFile = path.join(scratch, 'server.crt');
   fs.writeFileSync(certificateFile, cert);
+  return { key, cert, certificateFile };
+}
 
-  const bytes = fs.readFileSync(archive);
-  const metadata = { apiVersion: 'v2', name, version: '1.0.0' };
+/** Media types and bodies, by the path of their URL. */
+export type Routes = Record<string, [string, string | Buffer]>;
+
+/** What an OCI registry serves for one chart of its repository `charts`. */
+export function registryRoutes(metadata: { name: string; version: string }, archive: Buffer): Routes {
   const config = JSON.stringify(metadata);
   const describe = (kind: string, content: string | Buffer) => ({
     mediaType: `application/vnd.cncf.helm.${kind}`,
@@ -53,20 +55,30 @@ export async function serveChart(chart: string, scratch: string) {
     schemaVersion: 2,
     mediaType,
     config: describe('config.v1+json', config),
-    layers: [describe('chart.content.v1.tar+gzip', bytes)],
+    layers: [describe('chart.content.v1.tar+gzip', archive)],
   });
+  const root = `/v2/charts/${metadata.name}`;
+  return Object.fromEntries([
+    ...[metadata.version, digestOf(manifest)].map((reference) => [`${root}/manifests/${reference}`, [mediaType, manifest]]),
+    ...[config, archive].map((blob) => [`${root}/blobs/${digestOf(blob)}`, ['application/octet-stream', blob]]),
+  ]);
+}
+
+/** Serves a chart from `writeChart` on loopback, both as `https://<address>` and as `oci://<address>/charts`. */
+export async function serveChart(chart: string, scratch: string) {
+  const name = path.basename(chart);
+  run('helm', ['package', chart, `--destination=${scratch}`]);
+  const archive = path.join(scratch, `${name}-1.0.0.tgz`);
+  const { key, cert, certificateFile } = loopbackCertificate(scratch);
+  const metadata = { apiVersion: 'v2', name, version: '1.0.0' };
+  const bytes = fs.readFileSync(archive);
   const routes = {
     '/index.yaml': [
       'text/yaml',
       JSON.stringify({ apiVersion: 'v1', entries: { [name]: [{ ...metadata, urls: [path.basename(archive)] }] } }),
     ],
     [`/${path.basename(archive)}`]: ['application/gzip', bytes],
-    ...Object.fromEntries(
-      ['1.0.0', digestOf(manifest)].map((reference) => [`/v2/charts/${name}/manifests/${reference}`, [mediaType, manifest]]),
-    ),
-    ...Object.fromEntries(
-      [config, bytes].map((blob) => [`/v2/charts/${name}/blobs/${digestOf(blob)}`, ['application/octet-stream', blob]]),
-    ),
+    ...registryRoutes(metadata, bytes),
   };
   const worker = new Worker(SERVER, { eval: true, workerData: { key, cert, routes } });
   const [port] = await once(worker, 'message');

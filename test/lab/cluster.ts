@@ -7,7 +7,7 @@ import { Api, ApiError, Manifest } from './api';
 import { pathOf } from './needs';
 import { Program, run } from './programs';
 import { parseManifests } from './render';
-import { freePorts, Server, startServer } from './server';
+import { Executable, freePorts, Server, startServer } from './server';
 import { waitUntil } from './wait';
 import { UpstreamFile } from '../../projenrc/upstream';
 
@@ -21,6 +21,8 @@ export interface ClusterOptions {
   readonly controllers?: string[];
   /** More flags for kube-apiserver. */
   readonly apiServerFlags?: string[];
+  /** Whether a pod is refused for want of its ServiceAccount. It needs the controller `serviceaccount`. */
+  readonly serviceAccountAdmission?: boolean;
   /** Only where pods really run, in a network namespace of the lab's own. Webhooks and ServiceAccount admission are then on. */
   readonly podNetwork?: PodNetwork;
 }
@@ -33,12 +35,13 @@ export interface PodNetwork {
 
 const LOOPBACK: PodNetwork = { nodeAddress: '127.0.0.1', serviceRange: '127.96.0.0/16' };
 
-function disabledAdmission({ podNetwork }: ClusterOptions): string[] {
+function disabledAdmission({ podNetwork, serviceAccountAdmission }: ClusterOptions): string[] {
   // No kubelet would ever lift the not-ready taint of a new Node.
   const always = ['TaintNodesByCondition'];
   if (podNetwork) return always;
-  // Webhooks would be called at Service addresses where nothing runs, and no controller makes the default ServiceAccount.
-  return [...always, 'MutatingAdmissionWebhook', 'ValidatingAdmissionWebhook', 'ServiceAccount'];
+  // Webhooks would be called at Service addresses where nothing runs.
+  const withoutPods = [...always, 'MutatingAdmissionWebhook', 'ValidatingAdmissionWebhook'];
+  return serviceAccountAdmission ? withoutPods : [...withoutPods, 'ServiceAccount'];
 }
 
 /** A real control plane on loopback, with RBAC on. It has no kubelet, so pods are admitted but never run. */
@@ -89,9 +92,14 @@ export class Cluster {
   /** Like the plain `waitUntil`, but fails at once, with the log, if a server has died. */
   waitUntil<T>(what: string, probe: () => T | Promise<T>): Promise<NonNullable<T>> {
     return waitUntil(what, () => {
-      for (const server of this.servers) server.assertRunning();
+      this.assertRunning();
       return probe();
     });
+  }
+
+  /** Throws, with the log, if a server has died. */
+  assertRunning(): void {
+    for (const server of this.servers) server.assertRunning();
   }
 
   /** `applyCrds` for pinned files. */
@@ -116,7 +124,7 @@ export class Cluster {
   }
 
   /** Starts a server that is watched by `waitUntil`, and stops with the cluster. */
-  launch(program: Program, args: string[], env?: Record<string, string>): void {
+  launch(program: Executable, args: string[], env?: Record<string, string>): void {
     this.servers.push(startServer(program, args, this.folder!, env));
   }
 

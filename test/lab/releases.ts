@@ -6,7 +6,7 @@ import { helmTemplate } from './render';
 import { CHARTS } from '../../projenrc/upstream-charts';
 
 /** Where Istio's repository keeps each chart that it publishes. */
-const ISTIO_FOLDERS: Record<string, string> = {
+export const ISTIO_FOLDERS: Record<string, string> = {
   base: 'base',
   cni: 'istio-cni',
   istiod: 'istio-control/istio-discovery',

@@ -23,8 +23,12 @@ export interface Server {
   stop(): Promise<void>;
 }
 
-export function startServer(program: Program, args: string[], logFolder: string, env: Record<string, string> = {}): Server {
-  const executable = programPath(program);
+/** A program that the lab installs, or the file of one that it is given. */
+export type Executable = Program | { readonly file: string };
+
+export function startServer(what: Executable, args: string[], logFolder: string, env: Record<string, string> = {}): Server {
+  const executable = typeof what === 'string' ? programPath(what) : what.file;
+  const program = path.basename(executable);
   const logFile = path.join(logFolder, `${program}.log`);
   const log = fs.openSync(logFile, 'w');
   const child = spawn('/bin/sh', ['-c', WATCHDOG, program, executable, ...args], {

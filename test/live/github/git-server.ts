@@ -2,8 +2,7 @@ import { execFileSync } from 'child_process';
 import * as fs from 'fs';
 import * as path from 'path';
 import { Reply, Request } from '../../lab/aws';
-
-const ENV = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
+import { GIT_ENV, gitBackend } from '../../lab/git-backend';
 
 export function writeFiles(folder: string, files: Record<string, string>): void {
   for (const [name, content] of Object.entries(files)) {
@@ -16,7 +15,7 @@ export function writeFiles(folder: string, files: Record<string, string>): void 
 export function createRepository(folder: string, files: Record<string, string>): string {
   writeFiles(folder, files);
   const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=Lab', '-c', 'user.email=lab@example.com', ...args], { cwd: folder, env: ENV, encoding: 'utf8' });
+    execFileSync('git', ['-c', 'user.name=Lab', '-c', 'user.email=lab@example.com', ...args], { cwd: folder, env: GIT_ENV, encoding: 'utf8' });
   git('init', '--quiet', '--initial-branch=main');
   git('add', '.');
   git('commit', '--quiet', '--message=First');
@@ -25,29 +24,8 @@ export function createRepository(folder: string, files: Record<string, string>):
 }
 
 /** Answers with git's own HTTP backend, to those who log in as GitHub asks with a token that `accepts` takes. */
-export function serveGit(root: string, accepts: (token: string) => boolean, { method, url, headers, body }: Request): Reply {
-  const login = /^x-access-token:(.*)$/.exec(Buffer.from(headers.authorization?.slice('Basic '.length) ?? '', 'base64').toString());
+export function serveGit(root: string, accepts: (token: string) => boolean, request: Request): Reply {
+  const login = /^x-access-token:(.*)$/.exec(Buffer.from(request.headers.authorization?.slice('Basic '.length) ?? '', 'base64').toString());
   if (!login || !accepts(login[1])) return { status: 401, headers: { 'www-authenticate': 'Basic realm="GitHub"' } };
-  const [file, query = ''] = url.split('?');
-  const output = execFileSync('git', ['http-backend'], {
-    input: body,
-    env: {
-      ...ENV,
-      GIT_PROJECT_ROOT: root,
-      GIT_HTTP_EXPORT_ALL: '1',
-      GIT_PROTOCOL: headers['git-protocol'] as string,
-      PATH_INFO: file.replace('.git/', '/'),
-      QUERY_STRING: query,
-      REQUEST_METHOD: method,
-      CONTENT_TYPE: headers['content-type'],
-      HTTP_CONTENT_ENCODING: headers['content-encoding'],
-    },
-  });
-  const end = output.indexOf('\r\n\r\n');
-  const { Status = '200', ...fields } = Object.fromEntries(
-    String(output.subarray(0, end))
-      .split('\r\n')
-      .map((line) => line.split(': ')),
-  );
-  return { status: parseInt(Status), headers: fields, body: output.subarray(end + 4) };
+  return gitBackend(root, request);
 }

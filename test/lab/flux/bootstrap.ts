@@ -1,0 +1,22 @@
+import * as yaml from 'js-yaml';
+import { Controller } from './programs';
+import { samplesIn } from '../../samples';
+
+interface Patch {
+  readonly target: { readonly name: string };
+  readonly patch: string;
+}
+
+/** The `kustomization.yaml` that the manual gives for Flux's own folder. */
+export function documentedBootstrap(): string {
+  return samplesIn('docs/cookbooks/bootstrap.md').find(({ file }) => file?.endsWith('flux-system/kustomization.yaml'))!.code;
+}
+
+/** The arguments that it adds to a controller. */
+export function documentedFlags(controller: Controller): string[] {
+  const { patches } = yaml.load(documentedBootstrap()) as { patches: Patch[] };
+  return patches
+    .filter(({ target }) => new RegExp(`^(?:${target.name})$`).test(controller))
+    .flatMap(({ patch }) => yaml.load(patch) as { value: string }[])
+    .map(({ value }) => value);
+}
