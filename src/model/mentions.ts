@@ -5,6 +5,8 @@ import { append } from '../common/objects';
 
 export interface Mention {
   readonly setting: Setting;
+  /** What the text gives it under, such as `payments` in `--payments=https://api.example.com`. */
+  readonly key: string;
   /** In lower case. A name or an IPv4 address. */
   readonly host: string;
   /** In lower case, and without `jdbc:`. */
@@ -52,7 +54,7 @@ const OTHER_VALUE_KEY =
   /\b(images?|origins?|schema|schema location|description|summary|help|comment|message|example|audiences?|headers?|password|secret|token|tag|labels?)$/;
 const UNDIALLED_VERB = /^(echo|printf|print|return|rewrite|listen|bind|server name|proxy redirect|sub filter|.* header|doctype)$/;
 /** Keys of a URL that is as likely to be shown to people as to be dialled. */
-const SHOWN_KEY =
+export const SHOWN_KEY =
   /\b(public|external|homepage|documentation|runbook|logo|icon|cdn|terms|privacy)\b|\b(root|site|home|link|docs?|assets?|static|frontend|ui|web|app|login|logout|authorize|authorization|issuer|support)( base)? (ur[il]|host|hostname|endpoint)$|^base url$/;
 
 /** The mentions in the settings of one container. */
@@ -98,7 +100,7 @@ function mentionsAmong(setting: Setting, words: readonly Word[], ports: Readonly
     if (!name || NO_HOST.test(name.toLowerCase())) continue;
 
     const scheme = written || port ? listScheme : undefined;
-    const mention = { setting, host: name.toLowerCase(), scheme, hasOwnPort: false, isSure: false };
+    const mention = { setting, key: word.key, host: name.toLowerCase(), scheme, hasOwnPort: false, isSure: false };
     const found = scheme || port ? fullAddress(mention, word, port) : bareHost(mention, word, words[index + 1]);
     if (!found || isUndialled(word, scheme)) continue;
     const paired = port ? found : withPairedPort(found, word, ports);

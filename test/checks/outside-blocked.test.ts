@@ -28,6 +28,7 @@ function findings(variable: string, ...peers: k8s.Peer[]): string[] {
 
 test.each([
   ['STRIPE_URL=https://api.stripe.com/v1', "host('api.stripe.com')", k8s.Peer.host('api.stripe.com')],
+  ['PAYMENTS=https://api.stripe.com', "host('api.stripe.com')", k8s.Peer.host('api.stripe.com')],
   ['PARTNER_API=https://partner.example.com:8443', "host('partner.example.com', 8443)", k8s.Peer.host('partner.example.com', 8443)],
   ['QUEUE_URL=https://sqs.eu-west-1.amazonaws.com/1/orders', 'aws()', k8s.Peer.aws()],
   ['DATABASE_URL=postgres://10.0.3.7/shop', "cidr('10.0.3.7/32', 5432)", k8s.Peer.cidr('10.0.3.7/32', 5432)],
@@ -46,6 +47,9 @@ test.each([
   'SUCCESS_URL=https://shop.example.com/thanks',
   'HELP_URL=https://help.example.com',
   'VITE_API_URL=https://api.example.com',
+  'EXTERNAL_URL=https://api.example.com',
+  'OPTIONS=--redirect=https://api.example.com/done',
+  'VENDOR=https://www.example.com',
   'SOAP_URI=http://schemas.xmlsoap.org/soap/envelope/',
 ])('%s is not a call', (variable) => {
   expect(findings(variable)).toEqual([]);

@@ -6,6 +6,7 @@ import { Address, configuredAddresses, hasClusterDomain } from '../addresses';
 import { keyOf } from '../config-text';
 import { derived } from '../derived';
 import { HostIndex } from '../hosts';
+import { SHOWN_KEY } from '../mentions';
 import { containersOf, Workload } from '../workloads';
 
 export interface OutsideCall {
@@ -35,17 +36,19 @@ function targetOf({ host, scheme = '', port: written }: Address): OutsideTarget 
   return { host, port, traffic: WEB_SCHEME.test(scheme) ? 'http' : 'any' };
 }
 
-function isDialled(snapshot: Snapshot, { from, host, scheme, port, isSure, setting }: Address): boolean {
+function isDialled(snapshot: Snapshot, { from, key, host, scheme, port, isSure, setting }: Address): boolean {
   if (XML_HOST.test(host) || publishedHosts(snapshot).covering(host).length > 0) return false;
   const variable = setting.type === 'variable' ? keyOf(setting.name) : '';
-  const isForPrograms = formOf(host) !== 'public' || isAwsApi(host) || API_HOST.test(host);
+  const isApi = isAwsApi(host) || API_HOST.test(host);
+  const isForPrograms = isApi || formOf(host) !== 'public';
   // A bare public name is as often the workload's own, and a bare address that of a client.
   if (!scheme && port === undefined) return isSure && isForPrograms && formOf(host) !== 'address' && !FOR_PEOPLE.test(variable);
   if (!WEB_SCHEME.test(scheme ?? '')) return isSure;
 
   if (FOR_PEOPLE.test(variable) || usesHttpProxy(from)) return false;
   if (setting.type === 'file') return isSure && isForPrograms;
-  return isSure || API_VARIABLE.test(variable);
+  if (isSure || API_VARIABLE.test(variable)) return true;
+  return isApi && !FOR_PEOPLE.test(key) && !SHOWN_KEY.test(key);
 }
 
 function usesHttpProxy({ pod }: Workload): boolean {
