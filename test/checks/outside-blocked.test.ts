@@ -10,7 +10,7 @@ const scratch = useScratch();
 
 /** The findings for a workload under default deny that has one variable, given as `NAME=value`. */
 function findings(variable: string, ...peers: k8s.Peer[]): string[] {
-  const [name, value] = variable.split('=');
+  const [name, value] = variable.split(/=(.*)/);
   const labels = { app: 'api' };
   const program = (chart: Chart) => {
     const mesh = new k8s.IstioFoundation(chart, 'mesh', { version: '1.30.3' });

@@ -126,6 +126,62 @@ manifests:
         mode: REGISTRY_ONLY
       workloadSelector:
         labels: {cdk8s.io/metadata.addr: platform-web-c8dcc5ea}
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      name: keelson-role.production.api
+    spec:
+      failurePolicy: Fail
+      matchConditions:
+        - {expression: object.spec.?serviceAccountName.orValue('default') == "api", name: account}
+      matchConstraints:
+        matchPolicy: Equivalent
+        namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: production}}
+        objectSelector: {}
+        resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods], scope: Namespaced}]
+      validations:
+        - {expression: variables.podIdentity || variables.irsa, message: 'the ServiceAccount production/api has no IAM role yet, so this pod would run with the node''s; if the role is being deployed, wait for the next try, else add a PodRole, or set waitForRole to false for pods that bring their own keys', reason: Forbidden}
+        - {expression: '!variables.fargate || !variables.podIdentity || variables.irsa', message: 'this pod is sent to Fargate, where Pod Identity does not work; replace the association of production/api with IRSA', reason: Forbidden}
+      variables:
+        - {expression: 'object.spec.containers.exists(c, c.?env.orValue([]).exists(e, e.name == ''AWS_CONTAINER_CREDENTIALS_FULL_URI'')) || object.spec.?initContainers.orValue([]).exists(c, c.?env.orValue([]).exists(e, e.name == ''AWS_CONTAINER_CREDENTIALS_FULL_URI''))', name: podIdentity}
+        - {expression: 'object.spec.containers.exists(c, c.?env.orValue([]).exists(e, e.name == ''AWS_WEB_IDENTITY_TOKEN_FILE'')) || object.spec.?initContainers.orValue([]).exists(c, c.?env.orValue([]).exists(e, e.name == ''AWS_WEB_IDENTITY_TOKEN_FILE''))', name: irsa}
+        - {expression: object.spec.?schedulerName.orValue('') == 'fargate-scheduler', name: fargate}
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      name: keelson-role.production.web
+    spec:
+      failurePolicy: Fail
+      matchConditions:
+        - {expression: object.spec.?serviceAccountName.orValue('default') == "web", name: account}
+      matchConstraints:
+        matchPolicy: Equivalent
+        namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: production}}
+        objectSelector: {}
+        resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods], scope: Namespaced}]
+      validations:
+        - {expression: variables.podIdentity || variables.irsa, message: 'the ServiceAccount production/web has no IAM role yet, so this pod would run with the node''s; if the role is being deployed, wait for the next try, else add a PodRole, or set waitForRole to false for pods that bring their own keys', reason: Forbidden}
+        - {expression: '!variables.fargate || !variables.podIdentity || variables.irsa', message: 'this pod is sent to Fargate, where Pod Identity does not work; replace the association of production/web with IRSA', reason: Forbidden}
+      variables:
+        - {expression: 'object.spec.containers.exists(c, c.?env.orValue([]).exists(e, e.name == ''AWS_CONTAINER_CREDENTIALS_FULL_URI'')) || object.spec.?initContainers.orValue([]).exists(c, c.?env.orValue([]).exists(e, e.name == ''AWS_CONTAINER_CREDENTIALS_FULL_URI''))', name: podIdentity}
+        - {expression: 'object.spec.containers.exists(c, c.?env.orValue([]).exists(e, e.name == ''AWS_WEB_IDENTITY_TOKEN_FILE'')) || object.spec.?initContainers.orValue([]).exists(c, c.?env.orValue([]).exists(e, e.name == ''AWS_WEB_IDENTITY_TOKEN_FILE''))', name: irsa}
+        - {expression: object.spec.?schedulerName.orValue('') == 'fargate-scheduler', name: fargate}
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: keelson-role.production.api
+    spec:
+      policyName: keelson-role.production.api
+      validationActions:
+        - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: keelson-role.production.web
+    spec:
+      policyName: keelson-role.production.web
+      validationActions:
+        - Deny
 withheld:
   - apiVersion: networking.k8s.io/v1
     kind: NetworkPolicy

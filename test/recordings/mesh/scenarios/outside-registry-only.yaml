@@ -80,9 +80,9 @@ exchanges:
   - request: {from: production/api, url: http://api.mail.test/a}
     outcomes: [{status: 200, reached: outside/203.0.113.4:80, path: /a}]
   - request: {from: production/api, url: tcp://api.pay.test:443}
-    outcomes: [{failure: closed}]
+    outcomes: [{reached: outside/203.0.113.1:443}]
   - request: {from: production/api, url: tcp://api.mail.test:443}
-    outcomes: [{failure: closed}]
+    outcomes: [{reached: outside/203.0.113.4:443}]
   - request: {from: production/api, url: tcp://10.0.1.5:5432}
     outcomes: [{reached: outside/10.0.1.5:5432}]
   - request: {from: production/api, url: tcp://10.0.2.5:5432}
