@@ -1,6 +1,7 @@
 // jsii places a type in a submodule only through `export *`, so these files export nothing private.
 export * from './core/findings';
 export * from './core/pruning';
+export * from './core/replacing';
 export * from './core/restarting';
 export * from './core/staging';
 export * from './entrypoint/alb-props';

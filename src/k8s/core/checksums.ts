@@ -4,6 +4,7 @@ import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { AppFinding, contextOf } from './context';
 import { Rendering } from './render';
+import { renderable, stampEachRender } from './stamping';
 import { findingAt } from './warnings';
 import { Data, groupBy } from '../../common/objects';
 import { kindOf } from '../../manifest/kinds';
@@ -38,7 +39,7 @@ export function stampChecksums(root: IConstruct, rendering: Rendering): AppFindi
     if (!workload) continue;
 
     const read = configMapsReadBy(workload).flatMap((name) => byName.get(`${workload.namespace}/${name}`) ?? []);
-    if (!checksums.has(object)) stampEachRender(object);
+    if (!checksums.has(object)) stampEachRender(object, (manifest) => stamp(manifest, checksums.get(object)));
     checksums.set(object, checksumOf(read));
     stamp(resource.manifest, checksums.get(object));
     findings.push(...uncovered(object, workload, read));
@@ -50,15 +51,6 @@ export function stampChecksums(root: IConstruct, rendering: Rendering): AppFindi
   return [...findings, ...Array.from(idle, (scope) => findingAt(scope, 'restart-not-covered', nothingToRestart))];
 }
 
-function renderable(rendering: Rendering, object: ApiObject): Resource | undefined {
-  try {
-    return rendering.resourceOf(object);
-  } catch {
-    // The inspection goes on to report it.
-    return undefined;
-  }
-}
-
 function checksumOf(configMaps: readonly Resource[]): string | undefined {
   if (configMaps.length === 0) return undefined;
   const sorted = (data: Data | undefined): unknown[] =>
@@ -67,17 +59,6 @@ function checksumOf(configMaps: readonly Resource[]): string | undefined {
       .map((key) => [key, String(data![key])]);
   const contents = configMaps.map(({ name, manifest }) => [name, sorted(manifest.data), sorted(manifest.binaryData)]);
   return createHash('sha256').update(JSON.stringify(contents)).digest('hex');
-}
-
-/** A plain App has cdk8s render each object again. A patch would not do, since it cannot be taken back when the app changes. */
-function stampEachRender(object: ApiObject): void {
-  const context = contextOf(object);
-  const render = object.toJson.bind(object);
-  Reflect.set(object, 'toJson', () => {
-    const manifest = render();
-    if (!context.isInspecting) stamp(manifest, context.checksums.get(object));
-    return manifest;
-  });
 }
 
 function stamp(manifest: Data, checksum: string | undefined): void {

@@ -40,6 +40,10 @@ export interface AppContext {
   readonly restartScopes: Set<IConstruct>;
   /** For each of those workloads, what the latest inspection worked out. */
   readonly checksums: Map<ApiObject, string | undefined>;
+  /** The constructs whose Jobs are replaced when they change. */
+  readonly replacementScopes: Set<IConstruct>;
+  /** Those of the Jobs that an inspection has met. */
+  readonly replacedJobs: Set<ApiObject>;
 
   /** By `namespace/name`. */
   readonly releaseOwners: Map<string, Construct>;
@@ -174,6 +178,8 @@ function emptyContext(): AppContext {
     printedWarnings: new Set(),
     restartScopes: new Set(),
     checksums: new Map(),
+    replacementScopes: new Set(),
+    replacedJobs: new Set(),
     releaseOwners: new Map(),
     fluxReleases: new Map(),
     previewers: new Map(),

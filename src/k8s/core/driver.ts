@@ -55,6 +55,8 @@ export interface Driver {
   readonly path: string;
   /** Annotations that keep an object in the cluster after it leaves Git. */
   readonly retentionAnnotations: Readonly<Record<string, string>>;
+  /** Annotations that have the tool delete and create an object which it cannot change in place. */
+  readonly replacementAnnotations: Readonly<Record<string, string>>;
   /** The props of a release that the tool cannot honour. */
   readonly limits: Readonly<Partial<Record<LimitedProp, Limit>>>;
 

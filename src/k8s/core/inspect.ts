@@ -5,6 +5,7 @@ import { AppFinding, contextOf } from './context';
 import { judge } from './judge';
 import { withPreviews } from './previews';
 import { entryOf, NOT_NEEDED, RenderedObject, Rendering } from './render';
+import { markReplacedJobs } from './replaced-jobs';
 import { settingOf, stageOf } from './settings';
 import { findingAt } from './warnings';
 import { Data } from '../../common/objects';
@@ -47,7 +48,7 @@ function inspectAfresh(root: IConstruct, purpose: Purpose): Inspection {
   const isAnsweredFor = (object: ApiObject): boolean => cluster !== undefined || own.has(object);
   const needsAll = purpose === 'everything' || rules.length > 0;
   const wanted = rendering.objects.filter((object) => needsAll || isAnsweredFor(object));
-  const unrestarted = stampChecksums(root, rendering);
+  const uncovered = [...stampChecksums(root, rendering), ...markReplacedJobs(root, rendering)];
   const { manifests, unrenderable } = render(rendering, withoutThoseOf(invalid, wanted));
 
   const everything = toResources(manifests, cluster !== undefined);
@@ -55,7 +56,7 @@ function inspectAfresh(root: IConstruct, purpose: Purpose): Inspection {
   const failures = [...invalid, ...unrenderable];
   const isPartial = cluster === undefined || failures.length > 0;
   const previewed = withPreviews(root, resources).slice(resources.length);
-  return { resources, previewed, findings: [...failures, ...judge(root, { resources, everything, isPartial }, unrestarted)] };
+  return { resources, previewed, findings: [...failures, ...judge(root, { resources, everything, isPartial }, uncovered)] };
 }
 
 function validate(scope: IConstruct): AppFinding[] {

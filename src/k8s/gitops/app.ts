@@ -27,6 +27,7 @@ import { RenderedObject } from '../core/render';
 import { CDK_TOKEN_OBJECTS } from '../core/resolve';
 import { configure, isRetained } from '../core/settings';
 import { Stage } from '../core/staging';
+import { addToolAnnotations } from '../core/stamping';
 import { lineOf, printWarnings } from '../core/warnings';
 
 /** Properties for `GitOpsApp`. */
@@ -193,12 +194,7 @@ export class GitOpsApp extends App {
 
   private annotate(resource: RenderedObject): void {
     const { metadata } = resource.manifest;
-    for (const [key, value] of isRetained(resource.object, resource.kind) ? Object.entries(this.driver.retentionAnnotations) : []) {
-      // Argo CD keeps all its options in one list, of which the user may have a part.
-      const own: string | undefined = metadata.annotations?.[key];
-      const merged = own && value.includes('=') ? [...new Set([...own.split(','), ...value.split(',')])].join(',') : (own ?? value);
-      metadata.annotations = { ...metadata.annotations, [key]: merged };
-    }
+    if (isRetained(resource.object, resource.kind)) addToolAnnotations(resource.manifest, this.driver.retentionAnnotations);
     // Written down, so that `keelson check` on the output agrees with synth.
     if (contextOf(this).cluster?.facts.inertKinds?.includes(resource.kind)) {
       metadata.annotations = { ...metadata.annotations, [INERT]: 'true' };

@@ -5,6 +5,7 @@ import { kustomizationFile, manifestFile } from './layout';
 import { previewIfAsked, RenderTools } from './previewing';
 import { Data } from '../../common/objects';
 import { atLeast } from '../../common/versions';
+import { REPLACED_BY_ARGO_CD, SYNC_OPTIONS } from '../../manifest/replacement';
 import { Resource } from '../../manifest/resource';
 import { STAGES } from '../../manifest/stages';
 import { Driver, Release } from '../core/driver';
@@ -13,7 +14,6 @@ import { configure } from '../core/settings';
 import { Stage } from '../core/staging';
 
 const WAVE = 'argocd.argoproj.io/sync-wave';
-const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 const RETAIN = 'Prune=false,Delete=false';
 const THIS_CLUSTER = 'https://kubernetes.default.svc';
 /** An object's own wave orders it within its stage, so stages are this far apart. */
@@ -38,6 +38,7 @@ export class ArgoCdDriver implements Driver {
   public readonly tool: string = 'Argo CD';
   public readonly path: string;
   public readonly retentionAnnotations: Record<string, string> = { [SYNC_OPTIONS]: RETAIN };
+  public readonly replacementAnnotations: Driver['replacementAnnotations'] = REPLACED_BY_ARGO_CD;
   public readonly limits: Driver['limits'] = {
     valuesFrom: {
       fatal: true,

@@ -5,6 +5,7 @@ import { healthExpressionsFor } from './flux-health';
 import { emitFluxRelease } from './flux-release';
 import { kustomizationFile, manifestFile } from './layout';
 import { previewIfAsked, RenderTools } from './previewing';
+import { REPLACED_BY_FLUX } from '../../manifest/replacement';
 import { Resource } from '../../manifest/resource';
 import { STAGES } from '../../manifest/stages';
 import { contextOf } from '../core/context';
@@ -31,6 +32,7 @@ export class FluxDriver implements Driver {
   public readonly tool: string = 'Flux';
   public readonly path: string;
   public readonly retentionAnnotations: Record<string, string> = { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' };
+  public readonly replacementAnnotations: Driver['replacementAnnotations'] = REPLACED_BY_FLUX;
   public readonly limits: Driver['limits'] = {};
 
   constructor(private readonly settings: FluxSettings) {

@@ -32,7 +32,7 @@ function fileName({ kind, name }: Resource): string {
 }
 
 /** An object's path within its stage. */
-function pathInStage(resource: Resource): string {
+export function pathInStage(resource: Resource): string {
   return `${resource.namespace === undefined ? CLUSTER_FOLDER : portable(resource.namespace)}/${fileName(resource)}`;
 }
 

@@ -1,5 +1,6 @@
 // What works at first, and fails on an ordinary day.
 import { budgetBlocksDrain, budgetsOverlap } from './budgets';
+import { jobReruns, replacementDefeated } from './jobs';
 import { replicasBesideAutoscaler } from './replicas';
 import { egressWithoutDns, serviceSelectsJob } from './traffic';
 import { Rule } from '../../rule';
@@ -11,5 +12,7 @@ export const OPERATION_RULES: readonly Rule[] = [
   budgetsOverlap,
   egressWithoutDns,
   serviceSelectsJob,
+  jobReruns,
+  replacementDefeated,
   passwordInValues,
 ];

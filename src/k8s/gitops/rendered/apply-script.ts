@@ -4,13 +4,15 @@ import { GENERATED_HEADER } from '../../../common/output-folder';
 import { CRD } from '../../../manifest/kinds';
 import { Resource } from '../../../manifest/resource';
 import { STAGES } from '../../../manifest/stages';
+import { asksToBeReplaced } from '../../../model/replacement';
+import { pathInStage } from '../layout';
 
 /** How long a workload that belongs to no release may take. */
 const DEFAULT_WAIT_SECONDS = 300;
 
-const PREAMBLE = `#!/bin/sh
+const preamble = (deletes: string): string => `#!/bin/sh
 ${GENERATED_HEADER}#
-# Applies the stages in order, and deletes nothing. Arguments go to every kubectl: sh apply.sh --context production
+# Applies the stages in order, and deletes ${deletes}. Arguments go to every kubectl: sh apply.sh --context production
 set -eu
 root=$(dirname -- "$0")
 
@@ -37,6 +39,19 @@ apply() {
 }
 `;
 
+const REPLACE = `
+# Deletes a Job if the API server cannot change it in place, so that its stage creates it again. Any other error is left to the stage.
+replace() {
+  job=$root/$1
+  shift
+  case $(kubectl "$@" apply --server-side --force-conflicts --field-manager=keelson --dry-run=server --filename "$job" 2>&1) in
+    *'field is immutable'* | *'can only be modified in tandem'*)
+      kubectl "$@" delete --cascade=foreground --timeout=${DEFAULT_WAIT_SECONDS}s --filename "$job"
+      ;;
+  esac
+}
+`;
+
 function quoted(word: string): string {
   return /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
@@ -49,9 +64,15 @@ export function applyScript(staged: readonly Resource[]): string {
     if (resources.length === 0) return [];
     // Nothing follows the last stage, whose pods may well wait for something that is deployed afterwards.
     const waits = stage === STAGES.at(-1) ? [] : [...crdWait(resources), ...rolloutWaits(resources)];
-    return [`\n${[`apply ${stage} "$@"`, ...waits].join('\n')}\n`];
+    return [`\n${[...replacements(resources), `apply ${stage} "$@"`, ...waits].join('\n')}\n`];
   });
-  return PREAMBLE + steps.join('');
+  const functions = staged.some(asksToBeReplaced) ? preamble('only changed Jobs') + REPLACE : preamble('nothing');
+  return functions + steps.join('');
+}
+
+function replacements(resources: readonly Resource[]): string[] {
+  const files = resources.filter(asksToBeReplaced).map((job) => `${job.stage}/${pathInStage(job)}`);
+  return files.sort().map((file) => `replace ${quoted(file)} "$@"`);
 }
 
 function crdWait(resources: readonly Resource[]): string[] {

@@ -12,6 +12,7 @@ import { stageByKind } from './staging';
 import { resolveValues } from './values';
 import { Data, firstDifference } from '../../../common/objects';
 import { CRD, kindOf } from '../../../manifest/kinds';
+import { REPLACED_BY_ARGO_CD, REPLACED_BY_FLUX } from '../../../manifest/replacement';
 import { Resource } from '../../../manifest/resource';
 import { STAGES } from '../../../manifest/stages';
 import { contextOf } from '../../core/context';
@@ -37,6 +38,7 @@ export class RenderedDriver implements Driver {
     'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
     'kustomize.toolkit.fluxcd.io/prune': 'disabled',
   };
+  public readonly replacementAnnotations: Driver['replacementAnnotations'] = { ...REPLACED_BY_ARGO_CD, ...REPLACED_BY_FLUX };
   public readonly limits: Driver['limits'] = {
     valuesFrom: {
       fatal: true,
