@@ -94,7 +94,7 @@ export const STRUCTS: Record<string, string> = {
   'k8s.ExternalDnsProps': 'ownerId version publicZones:k8s.DnsZone[] privateZones:k8s.DnsZone[] publishInternalHosts repository credentialsSecretName roleArn waitForRole values',
   'k8s.Finding': 'id severity path message',
   'k8s.FixedResponseOptions': 'status body',
-  'k8s.FluxDeliveryOptions': 'path name namespace sourceName helm cacheDir',
+  'k8s.FluxDeliveryOptions': 'path version name namespace sourceName helm cacheDir',
   'k8s.ForwardingOptions': 'service port serviceRef:k8s.ServiceRef workloadSelector workload canaries:k8s.CanaryOptions[] timeout retries:k8s.RetryOptions',
   'k8s.GatewayOptions': 'releaseName revision namespace serviceType minReplicas maxReplicas trustedProxyHops values',
   'k8s.GitOpsAppProps': 'delivery kubernetesVersion fargate inertKinds outdir resolvers allowEmpty previousName',

@@ -203,6 +203,11 @@ test.each<[string, string, () => unknown]>([
     'the gateway gets another account',
     () => (gatewayValues().serviceAccount = { name: 'edge' }),
   ],
+  [
+    'flux-value-not-literal',
+    'a release reads a password as helm --set would',
+    () => (out.get('HelmRelease', 'node-agent').spec.valuesFrom = [{ kind: 'Secret', name: 's', targetPath: 'password', optional: true }]),
+  ],
   ['route-denied', 'the policy loses its rules', () => delete policy().spec.rules],
   ['route-denied', 'the policy denies instead', () => (policy().spec.action = 'DENY')],
   [

@@ -56,7 +56,7 @@ function addReleases(chart: Chart): void {
     credentialsSecretName: 'charts',
     namespace: 'shop',
     releaseName: 'cache'.padEnd(53, 'x'),
-    valuesFrom: [{ secretName: 'settings' }, { secretName: 'login', key: 'password', targetPath: 'auth.password', optional: true }],
+    valuesFrom: [{ secretName: 'settings' }, { secretName: 'login', key: 'token', targetPath: 'auth.token', optional: true }],
     waitTimeout: Duration.seconds(90),
     ignoreDrift: [{ kind: 'Deployment', name: 'cache.main', paths: ['/spec/replicas'] }],
     skipSchemaValidation: true,

@@ -1,6 +1,7 @@
 import * as path from 'path';
 import { ArgoCdDriver } from './argo-cd';
 import { FLUX_DEFAULTS, FluxDriver } from './flux';
+import { fluxVersion } from './flux-version';
 import { checkTools, toolsOf } from './previewing';
 import { checkSources } from './rendered/chart-source';
 import { boolean, matching } from '../../common/formats';
@@ -18,6 +19,15 @@ export interface FluxDeliveryOptions {
    * Use a folder below the one that `flux bootstrap` was given, never that folder itself.
    */
   readonly path: string;
+
+  /**
+   * The version of Flux in the cluster, such as `2.9`. The output uses what that version has, and an older Flux refuses it.
+   *
+   * From 2.7, a release that fails is tried again until it succeeds. From 2.9, `valuesFrom` with `targetPath` takes its value literally.
+   *
+   * @default "2.6"
+   */
+  readonly version?: string;
 
   /**
    * The prefix of the stage Kustomizations. Two apps that share a cluster need different names.
@@ -178,6 +188,7 @@ export class Delivery {
     const slips = madeIn('Delivery.flux', slipsInOptions('Delivery.flux', 'k8s.FluxDeliveryOptions', options));
     const problems = new Problems('Delivery.flux');
     problems.require('path', options?.path, repositoryPath);
+    problems.check('version', options?.version, fluxVersion);
     // Flux copies a Kustomization's name into a label, whose value has at most 63 characters.
     problems.check(
       'name',
@@ -191,6 +202,7 @@ export class Delivery {
     return new Delivery(
       new FluxDriver({
         path: normalizePath(options.path),
+        version: options.version ?? FLUX_DEFAULTS.version,
         name: options.name ?? FLUX_DEFAULTS.name,
         namespace: options.namespace ?? FLUX_DEFAULTS.namespace,
         sourceName: options.sourceName ?? FLUX_DEFAULTS.sourceName,

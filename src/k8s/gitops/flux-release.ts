@@ -2,6 +2,7 @@ import * as helm from '#imports/helm.toolkit.fluxcd.io';
 import * as source from '#imports/source.toolkit.fluxcd.io';
 import { ApiObject, Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
+import { FluxFeatures } from './flux-version';
 import { Release } from '../core/driver';
 import { emit, emitDisguised } from '../core/emit';
 import { goDuration } from '../core/formats';
@@ -19,9 +20,9 @@ interface GitSource {
  * needs no cross-namespace source, and no release's objects depend on which other releases exist. A chart that is kept in the
  * app's own repository comes from the source that Flux already has for it.
  */
-export function emitFluxRelease(scope: Construct, release: Release, ownRepository: GitSource): ApiObject {
-  const { retries = 3, skipSchemaValidation } = release;
-  const disableSchemaValidation = skipSchemaValidation || undefined;
+export function emitFluxRelease(scope: Construct, release: Release, ownRepository: GitSource, features: FluxFeatures): ApiObject {
+  const disableSchemaValidation = release.skipSchemaValidation || undefined;
+  const onFailure = failureHandling(release, features);
   const manifest = helm.HelmRelease.manifest({
     metadata: { name: release.name, namespace: release.namespace },
     spec: {
@@ -30,8 +31,8 @@ export function emitFluxRelease(scope: Construct, release: Release, ownRepositor
       releaseName: release.name,
       interval: '10m',
       timeout: goDuration(release.waitSeconds),
-      install: { crds: helm.HelmReleaseSpecInstallCrds.CREATE_REPLACE, remediation: { retries }, disableSchemaValidation },
-      upgrade: { crds: helm.HelmReleaseSpecUpgradeCrds.CREATE_REPLACE, remediation: { retries }, disableSchemaValidation },
+      install: { crds: helm.HelmReleaseSpecInstallCrds.CREATE_REPLACE, ...onFailure.install, disableSchemaValidation },
+      upgrade: { crds: helm.HelmReleaseSpecUpgradeCrds.CREATE_REPLACE, ...onFailure.upgrade, disableSchemaValidation },
       driftDetection: driftDetection(release),
       valuesFrom: unlessEmpty(
         release.valuesFrom.map(({ secretName, key, targetPath, optional }) => ({
@@ -39,6 +40,7 @@ export function emitFluxRelease(scope: Construct, release: Release, ownRepositor
           name: secretName,
           valuesKey: key,
           targetPath,
+          literal: targetPath && features.literalValues ? true : undefined,
           optional,
         })),
       ),
@@ -50,6 +52,20 @@ export function emitFluxRelease(scope: Construct, release: Release, ownRepositor
       unlessEmpty(release.dependsOn.map(({ name, namespace }) => ({ name, namespace }))),
   });
   return emitDisguised(scope, 'Resource', manifest);
+}
+
+/** A release that runs out of retries stalls for good, and holds up every later stage. So it has no limit where Flux allows that. */
+function failureHandling({ retries }: Release, { retryOnFailure }: FluxFeatures): Pick<helm.HelmReleaseSpec, 'install' | 'upgrade'> {
+  if (retryOnFailure && retries == null) {
+    // Flux's default of five minutes is as long as a stage waits.
+    const retryInterval = '30s';
+    return {
+      install: { strategy: { name: helm.HelmReleaseSpecInstallStrategyName.RETRY_ON_FAILURE, retryInterval } },
+      upgrade: { strategy: { name: helm.HelmReleaseSpecUpgradeStrategyName.RETRY_ON_FAILURE, retryInterval } },
+    };
+  }
+  const remediation = { retries: retries ?? 3 };
+  return { install: { remediation }, upgrade: { remediation } };
 }
 
 function chartOf(scope: Construct, release: Release, ownRepository: GitSource): Pick<helm.HelmReleaseSpec, 'chart' | 'chartRef'> {

@@ -3,6 +3,7 @@ import { ApiObject, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { healthExpressionsFor } from './flux-health';
 import { emitFluxRelease } from './flux-release';
+import { featuresOf, OLDEST_FLUX } from './flux-version';
 import { kustomizationFile, manifestFile } from './layout';
 import { previewIfAsked, RenderTools } from './previewing';
 import { REPLACED_BY_FLUX } from '../../manifest/replacement';
@@ -20,13 +21,20 @@ const STAGE_SECONDS = 300;
 
 export interface FluxSettings {
   readonly path: string;
+  readonly version: string;
   readonly name: string;
   readonly namespace: string;
   readonly sourceName: string;
   readonly tools?: RenderTools;
 }
 
-export const FLUX_DEFAULTS: FluxSettings = { path: '.', name: 'keelson', namespace: 'flux-system', sourceName: 'flux-system' };
+export const FLUX_DEFAULTS: FluxSettings = {
+  path: '.',
+  version: OLDEST_FLUX,
+  name: 'keelson',
+  namespace: 'flux-system',
+  sourceName: 'flux-system',
+};
 
 export class FluxDriver implements Driver {
   public readonly tool: string = 'Flux';
@@ -41,8 +49,8 @@ export class FluxDriver implements Driver {
 
   public install(scope: Construct, release: Release): void {
     contextOf(scope).fluxReleases.set(release, scope);
-    const { namespace, sourceName, tools } = this.settings;
-    const object = emitFluxRelease(scope, release, { namespace, name: sourceName });
+    const { namespace, sourceName, tools, version } = this.settings;
+    const object = emitFluxRelease(scope, release, { namespace, name: sourceName }, featuresOf(version));
     previewIfAsked(object, release, tools);
   }
 

@@ -25,6 +25,9 @@ export interface SecretValues {
   /**
    * The one value to set from the key's text, in the notation of `helm --set`, such as `auth.password`.
    *
+   * If the delivery's `version` is 2.9 or later, the value is that text, as a string. An older Flux parses it as `helm --set` does,
+   * which drops backslashes and fails on a comma.
+   *
    * @default - the key holds a YAML document, which `values` overrides
    */
   readonly targetPath?: string;
@@ -56,7 +59,7 @@ export interface IgnoredDrift {
 /** Properties for `HardenedHelmRelease`. */
 export interface HardenedHelmReleaseProps {
   /**
-   * The name of the chart in its repository, without an alias in front.
+   * The name of the chart in its repository, without an alias in front. Under Flux, changing it uninstalls the release.
    *
    * @default - required, unless `chartPath` is set
    */
@@ -176,9 +179,9 @@ export interface HardenedHelmReleaseProps {
   readonly waitTimeout?: Duration;
 
   /**
-   * How often a failed install or upgrade is undone and tried again.
+   * How often a failed install or upgrade is undone and tried again. After that, Flux leaves the release alone until it changes.
    *
-   * @default - 3 under Flux; without end under Argo CD, which converges by retrying
+   * @default - 3 under Flux 2.6; under a later Flux and under Argo CD, it is tried again without end, and never undone
    */
   readonly retries?: number;
 
@@ -205,6 +208,8 @@ export interface HardenedHelmReleaseProps {
 
   /**
    * The stage of the release and its source. A release in a meshed namespace needs `Stage.APPS`.
+   *
+   * Under Flux, a move to a later stage uninstalls the release, unless you follow the cookbook on renaming a release.
    *
    * @default Stage.CONTROLLERS
    */

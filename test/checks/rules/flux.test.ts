@@ -169,3 +169,24 @@ describe('substitution', () => {
     expect(findingIds(app).filter((id) => id.startsWith('flux-'))).toEqual(ids);
   });
 });
+
+describe('a single value from a Secret', () => {
+  const reading = (from: object) => check(release('cache', { valuesFrom: [{ kind: 'Secret', name: 'login', ...from }] }));
+
+  test.each([
+    { valuesKey: 'value', targetPath: 'auth.rootPassword' },
+    { valuesKey: 'DB_PASSWORD', targetPath: 'env[0].value' },
+    { valuesKey: 'key.json', targetPath: 'gcp.credentials', literal: false },
+  ])('is garbled: %j', (from) => {
+    expect(reading(from)).toMatchObject({ ids: ['flux-value-not-literal'], text: expect.stringContaining(from.targetPath) });
+  });
+
+  test.each([
+    { valuesKey: 'password', targetPath: 'auth.password', literal: true },
+    { valuesKey: 'values.json' },
+    { valuesKey: 'token', targetPath: 'auth.token' },
+    { valuesKey: 'length', targetPath: 'password.minLength' },
+  ])('is not: %j', (from) => {
+    expect(reading(from).ids).toEqual([]);
+  });
+});

@@ -2,6 +2,7 @@
 import { argoProjectForbids } from './argo-project';
 import { fluxDependencyCircle, fluxDependencyMissing, fluxSourceMissing } from './flux-references';
 import { fluxSubstitution } from './flux-substitution';
+import { fluxValueNotLiteral } from './flux-values';
 import { Rule } from '../../rule';
 
 export const GITOPS_RULES: readonly Rule[] = [
@@ -9,5 +10,6 @@ export const GITOPS_RULES: readonly Rule[] = [
   fluxDependencyMissing,
   fluxDependencyCircle,
   fluxSubstitution,
+  fluxValueNotLiteral,
   argoProjectForbids,
 ];
