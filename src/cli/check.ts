@@ -1,4 +1,5 @@
 import { parseArgs } from 'util';
+import { CLUSTER_OPTIONS, inputOptionsOf, reasonsIn } from './check-options';
 import { FORMATS } from './formats';
 import { judge, policyOf } from './report';
 import { show } from '../common/problems';
@@ -10,11 +11,8 @@ export function checkCommand(args: string[]): number {
     args,
     allowPositionals: true,
     options: {
+      ...CLUSTER_OPTIONS,
       format: { type: 'string' },
-      namespace: { type: 'string', short: 'n' },
-      'kubernetes-version': { type: 'string' },
-      fargate: { type: 'boolean' },
-      'inert-kind': { type: 'string', multiple: true },
       cluster: { type: 'string' },
       'fail-on': { type: 'string' },
       acknowledge: { type: 'string', multiple: true },
@@ -22,21 +20,9 @@ export function checkCommand(args: string[]): number {
   });
   const format = FORMATS.get(values.format ?? 'text');
   if (!format) throw new Error(`there is no format ${show(values.format)}; use one of ${[...FORMATS.keys()].join(', ')}`);
-  const policy = policyOf(
-    values['fail-on'],
-    values.acknowledge?.map((given) => {
-      const [id, ...reason] = given.split('=');
-      return [id, reason.join('=')] as const;
-    }),
-  );
+  const policy = policyOf(values['fail-on'], reasonsIn(values.acknowledge));
 
-  const options = {
-    namespace: values.namespace,
-    kubernetesVersion: values['kubernetes-version'],
-    fargate: values.fargate,
-    inertKinds: values['inert-kind'],
-  };
-  const report = judge(readBothHalves(positionals, options, values.cluster), policy);
+  const report = judge(readBothHalves(positionals, inputOptionsOf(values), values.cluster), policy);
   console.log(format(report));
   return report.failed ? 1 : 0;
 }

@@ -4,11 +4,10 @@ import { pathToFileURL } from 'url';
 import { FileFinding, Report } from './report';
 import { isOpen } from '../checks/finding';
 import { RULES } from '../checks/rules';
+import { counted } from '../common/wording';
 import { CLOUDFORMATION } from '../manifest/cloud';
 import { originText } from '../manifest/origin';
 import { describe, identityOf } from '../manifest/resource';
-
-const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
 /** Keeps a name from a manifest from starting a line of its own, or moving the terminal's cursor. */
 export function printable(line: string): string {
@@ -17,10 +16,10 @@ export function printable(line: string): string {
 
 export function summaryOf({ input: { snapshot, files, passedOver, copies, assembly }, counts }: Report): string {
   return [
-    `${count(snapshot.resources.length, 'object')} in ${count(files, 'file')}: ${count(counts.error, 'error')}, ${count(counts.warning, 'warning')}, ${counts.unknown} unknown, ${counts.acknowledged} acknowledged`,
-    ...(assembly ? [`${count(assembly.templates, 'template')} read${assembly.cluster ? ` for the cluster ${assembly.cluster}` : ''}`] : []),
-    ...(passedOver.length > 0 ? [`${count(passedOver.length, 'other file')} passed over`] : []),
-    ...(copies > 0 ? [`${count(copies, 'owned object')} judged through an owner or sibling`] : []),
+    `${counted(snapshot.resources.length, 'object')} in ${counted(files, 'file')}: ${counted(counts.error, 'error')}, ${counted(counts.warning, 'warning')}, ${counts.unknown} unknown, ${counts.acknowledged} acknowledged`,
+    ...(assembly ? [`${counted(assembly.templates, 'template')} read${assembly.cluster ? ` for the cluster ${assembly.cluster}` : ''}`] : []),
+    ...(passedOver.length > 0 ? [`${counted(passedOver.length, 'other file')} passed over`] : []),
+    ...(copies > 0 ? [`${counted(copies, 'owned object')} judged through an owner or sibling`] : []),
   ].join('; ');
 }
 

@@ -2,6 +2,7 @@
 import { Console } from 'console';
 import * as fs from 'fs';
 import { checkCommand } from './check';
+import { diffCommand } from './diff';
 import { explainCommand } from './explain';
 import { graphCommand } from './graph';
 import { publishCommand } from './publish';
@@ -30,6 +31,21 @@ Exits with 0 if they are clean, 1 for findings, and 2 for bad usage or unreadabl
   --fail-on warning|error     the least that exits with 1; default: warning
   --acknowledge ID=REASON     accepts a check's findings everywhere; may be repeated`,
     run: checkCommand,
+  },
+  diff: {
+    usage: `diff OLD NEW
+
+Tells what a change to the manifests will do, worst first: what is lost, stuck, opened or broken, and what is routine.
+Each is a file or a folder, or standard input (-). OLD may be a Git ref, at which NEW is read: keelson diff main clusters/production
+Exits with 0 for a routine change, 1 for a risky one, and 2 for bad usage or unreadable input.
+
+  --format text|markdown|json  default: text; markdown is for a comment on a pull request
+  --namespace, -n NAME         for objects that have none; default: default
+  --kubernetes-version 1.NN    as for check
+  --fargate                    as for check
+  --inert-kind KIND.GROUP      as for check
+  --acknowledge ID=REASON      a check's new findings are no risk; may be repeated`,
+    run: diffCommand,
   },
   explain: {
     usage: `explain URL PATH...

@@ -17,6 +17,7 @@ export const PACKAGES = {
   aws: 'awscli=2.36.47',
   jq: 'jq=1.8.2',
   shellcheck: 'shellcheck=0.11.0',
+  actionlint: 'actionlint=1.7.12',
 } as const;
 
 /** The programs that come from PyPI, each with its requirement. */

@@ -17,9 +17,11 @@ export class Change {
   /** Those of them whose manifest or stage differs. */
   public readonly changed: readonly Pair[];
 
+  /** @param reasons why findings are acceptable, by rule id */
   constructor(
     public readonly before: Snapshot,
     public readonly after: Snapshot,
+    public readonly reasons: ReadonlyMap<string, string> = new Map(),
   ) {
     const earlier = distinctObjects(before);
     this.added = distinctObjects(after).filter((resource) => !this.earlier(resource));

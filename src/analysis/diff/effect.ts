@@ -19,6 +19,20 @@ export interface Effect {
   readonly remedy?: string;
   /** The commits, in order, that make the same change safely. Each must be applied before the next is pushed. */
   readonly safeCommits?: readonly string[];
+  /** The other objects whose change it accounts for, which are then not listed again among the rest. */
+  readonly related?: readonly Resource[];
+}
+
+/** The effect with each of its texts rewritten. */
+export function withTexts(effect: Effect, rewrite: (text: string) => string): Effect {
+  const { outcome, details, remedy, safeCommits } = effect;
+  return {
+    ...effect,
+    outcome: rewrite(outcome),
+    details: details?.map(rewrite),
+    remedy: remedy && rewrite(remedy),
+    safeCommits: safeCommits?.map(rewrite),
+  };
 }
 
 /** A pure function of a change, which finds effects of the group that it is listed under. */

@@ -1,0 +1,71 @@
+// Detectors name fields and never quote their values. But a finding may quote what it finds fault with, so all text is also searched.
+import { Change } from './change';
+import { isPlainObject } from '../../common/objects';
+import { isKind, Resource } from '../../manifest/resource';
+
+const HIDDEN = '***';
+/** Hiding a shorter value would garble the words that happen to hold it, and so give it away. */
+const SHORTEST_SECRET = 6;
+/** A message cuts a long value short, and shows a value of several lines escaped. So each piece of this length is hidden too. */
+const PIECE = /[^\s"\\]{16}/g;
+
+/** A key such as `existingSecret` most often gives a name. */
+const SECRET_WORD = 'pass(?:word|wd|phrase)?|pwd|token|(?:\\b|_|client|cookie|jwt|api|app)secret|(?:api|access|private|license|secret)[_-]?key';
+const SECRET_KEY = new RegExp(`(${SECRET_WORD})$`, 'i');
+/** As in a command line, a query or a file: `--password=x`, `token: x`. */
+const ASSIGNED_SECRET = new RegExp(`(?:${SECRET_WORD})["']?[ \\t]*[=:][ \\t]*["']?([^\\s"'&;]+)`, 'gi');
+/** Up to the last `@`, since a password may hold any character. */
+const URL_LOGIN = /(?<=:\/\/)(?:[^\s/:@]{0,256}:\S{1,2000}|[^\s/@]{1,2000})(?=@(?!sha\d))/g;
+
+export function withoutLogins(text: string): string {
+  return text.replace(URL_LOGIN, HIDDEN);
+}
+
+/** Returns a function that hides, in a text, the secrets of both versions. */
+export function concealerFor({ before, after, added, changed }: Change): (text: string) => string {
+  const resources = [...before.resources, ...added, ...changed.map((pair) => pair.after)];
+  // A name is in the open anyway, and a Secret often holds one, as its user or its database.
+  const names = new Set([...before.resources, ...after.resources].flatMap(({ name, namespace }) => [name, namespace]));
+  const found = resources.flatMap(secretsOf).filter((secret) => secret.length >= SHORTEST_SECRET && !names.has(secret));
+  const forms = found.flatMap((secret) => [secret, secret.toLowerCase(), JSON.stringify(secret).slice(1, -1), ...(secret.match(PIECE) ?? [])]);
+  const longestFirst = [...new Set(forms)].sort((one, other) => other.length - one.length);
+
+  return (text) => {
+    let concealed = withoutLogins(text);
+    for (const secret of longestFirst) concealed = concealed.replaceAll(secret, HIDDEN);
+    return concealed;
+  };
+}
+
+function secretsOf(resource: Resource): string[] {
+  const secrets: string[] = [];
+  collect(resource.manifest, '', secrets);
+  if (!isKind(resource, 'Secret')) return secrets;
+
+  const { data = {}, stringData = {} } = resource.spec;
+  const decoded = Object.values(data).map((value) => Buffer.from(value, 'base64').toString());
+  return [...secrets, ...Object.values(data), ...decoded, ...Object.values(stringData)].map((value) => value.trim());
+}
+
+/** Variables and Helm parameters are lists of names and values, and a flag may be followed by its value. */
+function collect(value: unknown, key: string, secrets: string[]): void {
+  if (Array.isArray(value)) {
+    for (const [index, item] of value.entries()) collect(item, isFlag(value[index - 1]) ? value[index - 1] : '', secrets);
+  } else if (isPlainObject(value)) {
+    for (const [name, member] of Object.entries(value)) collect(member, name === 'value' ? String(value.name) : name, secrets);
+  } else if (typeof value === 'string' || typeof value === 'number') {
+    if (SECRET_KEY.test(key)) secrets.push(String(value));
+    if (typeof value === 'string' && /[=:]/.test(value)) secrets.push(...secretsWithin(value));
+  }
+}
+
+function isFlag(word: unknown): boolean {
+  return typeof word === 'string' && word.startsWith('--');
+}
+
+function secretsWithin(text: string): string[] {
+  const passwords = (text.match(URL_LOGIN) ?? []).map((login) => login.slice(login.indexOf(':') + 1));
+  // A password with a slash or an `@` in it is misread as a host, so its parts can be quoted alone.
+  const parts = passwords.flatMap((password) => password.split(/[/@?#,]/));
+  return [...passwords, ...parts, ...Array.from(text.matchAll(ASSIGNED_SECRET), ([, secret]) => secret)];
+}

@@ -1,0 +1,34 @@
+// The options that `check` and `diff` share.
+import { InputOptions } from '../sources/input';
+
+/** What manifests do not say of their cluster. */
+export const CLUSTER_OPTIONS = {
+  namespace: { type: 'string', short: 'n' },
+  'kubernetes-version': { type: 'string' },
+  fargate: { type: 'boolean' },
+  'inert-kind': { type: 'string', multiple: true },
+} as const;
+
+interface ClusterValues {
+  readonly namespace?: string;
+  readonly 'kubernetes-version'?: string;
+  readonly fargate?: boolean;
+  readonly 'inert-kind'?: string[];
+}
+
+export function inputOptionsOf(values: ClusterValues): InputOptions {
+  return {
+    namespace: values.namespace,
+    kubernetesVersion: values['kubernetes-version'],
+    fargate: values.fargate,
+    inertKinds: values['inert-kind'],
+  };
+}
+
+/** Splits each `--acknowledge ID=REASON`. */
+export function reasonsIn(acknowledgements: readonly string[] = []): [id: string, reason: string][] {
+  return acknowledgements.map((given) => {
+    const [id, ...reason] = given.split('=');
+    return [id, reason.join('=')];
+  });
+}
