@@ -1,6 +1,7 @@
 // From an autoscaler to its pods.
 import { missing, missingAmong, Use } from './missing';
 import { nearMatch } from '../../../common/near-match';
+import { groupBy, uniqueBy } from '../../../common/objects';
 import { hasPlaceholder } from '../../../manifest/placeholders';
 import { cite, identityOf, isKind, Reference, Resource, ResourceOf } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
@@ -69,6 +70,27 @@ export const autoscalerReference: Rule = {
       if (violation) yield violation;
     }
     yield* missingAmong(snapshot, authenticationUses(snapshot));
+  },
+};
+
+/** KEDA makes an autoscaler of its own, or takes over one that exists. */
+function standsAlone({ resource }: Autoscaler): boolean {
+  return !resource.metadata.ownerReferences?.length && resource.annotations['scaledobject.keda.sh/transfer-hpa-ownership'] !== 'true';
+}
+
+export const autoscalersOverlap: Rule = {
+  id: 'autoscalers-overlap',
+  severity: 'warning',
+  summary: 'A workload has at most one autoscaler.',
+  consequence: 'one would be refused, or neither would scale it',
+  *check(snapshot) {
+    const autoscalers = uniqueBy(declaredAutoscalers(snapshot).filter(standsAlone), ({ resource }) => identityOf(resource));
+    for (const [first, ...others] of groupBy(autoscalers, ({ target }) => keyOf(target)).values()) {
+      for (const { resource, target } of others) {
+        const problem = `scales ${target.name}, as ${cite(first.resource)} does`;
+        yield { resource, doubt: mayBePatched(snapshot), problem, remedy: 'put the metrics of both in one of them' };
+      }
+    }
   },
 };
 
