@@ -72,7 +72,11 @@ export const CONSTRUCT_CHECKS = {
   },
   'slow-try-not-retried': { severity: 'warning', summary: "A route's `retryOn` does not cover a try that exceeds `perTryTimeout`." },
   'timeout-exceeds-idle': { severity: 'warning', summary: "A route's timeout is longer than the load balancer waits." },
-  'unknown-prop': { severity: 'warning', summary: "A nested object, or a method's options, has a member that is not a prop." },
+  'unknown-prop': {
+    severity: 'warning',
+    summary:
+      "A nested object, or a method's options, has a member that is not a prop, or a prop stands beside the object that it belongs in.",
+  },
   'unknown-value': {
     severity: 'warning',
     summary: 'A chart that is rendered for the checks neither declares nor reads one of the values.',

@@ -2,7 +2,7 @@
 import { nearMatch } from './near-match';
 import { Data, isPlainObject } from './objects';
 import { Problems, show } from './problems';
-import { Nesting, structNamed } from './structs';
+import { Nesting, Struct, structNamed } from './structs';
 
 /** Something in a struct that would be dropped. */
 export interface Slip {
@@ -68,7 +68,9 @@ class Search {
       if (members.has(member) || value[member] == null) continue;
       const known = [...members.keys()];
       const meant = meantBy(member, known, value);
+      const home = isPlainObject(value) && !isOfFramework ? homeOf(member, members, value) : undefined;
       if (meant) this.misspelt(pathTo(at, member), meant);
+      else if (home) this.misplaced(pathTo(at, member), home);
       else if (!allowsOthers) this.unknown(pathTo(at, member), known);
     }
 
@@ -100,6 +102,10 @@ class Search {
     });
   }
 
+  private misplaced(at: string, home: string): void {
+    this.slips.push({ id: 'unknown-prop', isError: false, message: `${at} is not a prop here, so it is ignored; move it into ${home}` });
+  }
+
   private unknown(at: string, known: readonly string[]): void {
     this.slips.push({ id: 'unknown-prop', isError: false, message: `${at} is not a prop, so it is ignored; use ${known.join(', ')}` });
   }
@@ -119,6 +125,21 @@ class Search {
 function meantBy(member: string, known: readonly string[], value: Data): string | undefined {
   const unset = known.filter((prop) => value[prop] == null);
   return nearMatch(member, unset);
+}
+
+/** Many structs have these, and so do the props of subclasses, so they tell nothing of where a member belongs. */
+const COMMON_MEMBERS = ['name', 'namespace', 'version', 'enabled', 'labels', 'annotations', 'tags', 'description'];
+
+/** The nested struct that has a member, and in which it is unset: `alb` for a `login` that stands beside it. */
+function homeOf(member: string, members: Struct['members'], value: Data): string | undefined {
+  if (COMMON_MEMBERS.includes(member)) return undefined;
+  const homes = [...members].filter(([, nesting]) => {
+    if (!nesting || nesting.collection) return false;
+    const nested = structNamed(nesting.struct);
+    return !nested.isOfFramework && nested.members.has(member);
+  });
+  const isPassedOn = homes.some(([home]) => value[home]?.[member] != null);
+  return homes.length === 0 || isPassedOn ? undefined : homes.map(([home]) => home).join(' or ');
 }
 
 function isObject(value: unknown): value is Data {

@@ -19,7 +19,8 @@ export const AWS_WARNINGS = {
   'single-private-subnet': 'Only one private subnet is tagged, and an ALB needs two zones.',
   'single-public-subnet': 'Only one public subnet is tagged, and an ALB needs two zones.',
   'unknown-github-permission': 'Keelson does not know a permission. Its name follows the id, after a colon.',
-  'unknown-prop': "A nested object, or a method's options, has a member that is not a prop.",
+  'unknown-prop':
+    "A nested object, or a method's options, has a member that is not a prop, or a prop stands beside the object that it belongs in.",
 } as const;
 
 export type AwsWarningId = keyof typeof AWS_WARNINGS;

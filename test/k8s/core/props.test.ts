@@ -43,6 +43,14 @@ test("an unknown member warns in a nested struct and in a method's options", () 
   expect(stderr).toContain('warning: [platform/shop] team is not a prop');
 });
 
+test('a prop beside the struct that it belongs in warns, unless a subclass has passed it on', () => {
+  const inboundCidrs = ['192.0.2.0/24'];
+  expect(synth(entrypointWith({ inboundCidrs }).app).stderr).toContain(
+    'inboundCidrs is not a prop here, so it is ignored; move it into alb',
+  );
+  expect(findingIds(entrypointWith({ inboundCidrs, alb: { inboundCidrs } }).shop)).not.toContain('unknown-prop');
+});
+
 test('the private fields of an instance are let be', () => {
   class Settings {
     public cache = new Map();
