@@ -69,6 +69,7 @@ function wordsOfLine(line: string, lineId: number, { key: parent, id }: Block): 
   /** Where the braces stand that are open. */
   const braces: number[] = [];
   let verb: string | undefined;
+  let isFlagVerb = false;
   let key = parent;
   let previous: Word | undefined;
   let continuesList = false;
@@ -81,6 +82,9 @@ function wordsOfLine(line: string, lineId: number, { key: parent, id }: Block): 
 
     // An address is no key, so those that follow it keep its key.
     if (previous && !continuesList && !/:[\d/]/.test(previous.text)) key = keyOf(previous.text.replace(/^-D/, ''));
+    // Arguments without their program start with a flag, which says nothing of the flags after it.
+    if (isFlagVerb && token.startsWith('-')) verb = undefined;
+    if (verb === undefined) isFlagVerb = token.startsWith('-');
     verb ??= keyOf(token.replace(/^\/.*\//, ''));
     const end = index + token.length;
     const isKey = /^["']? ?[:=]/.test(line.slice(end, end + 3));

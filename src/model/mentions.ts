@@ -45,7 +45,8 @@ const HOST_KEY = /(?:^|\s|^pg)(host|hostname|host name|addr|address|server|endpo
 const PORT_KEY = /(?:^|\s|^pg)(port|port number|port value|p)$/;
 const ADDRESS_KEY =
   /(addr|address|host|hostname|url|uri|endpoint|server|service|backend|upstream|broker|target|dsn|node|peer|seed|proxy|pass|connect|connection string)(s|es)?\b/;
-const CLIENT = /^(curl|wget|nc|ncat|grpcurl|psql|pg isready|mysql|mysqladmin|redis cli|mongosh|wait for( it)?( sh)?)$/;
+const CLIENT =
+  /^(curl|wget|nc|ncat|grpcurl|psql|pg (isready|dump|dumpall|restore|basebackup)|(mysql|mariadb) ?(admin|dump)?|(redis|valkey) cli|mongo(sh|dump|restore)?|wait for( it)?( sh)?)$/;
 
 /** Keys of an address at which the workload listens or is called, or that it only compares or passes on. */
 const UNDIALLED_KEY =

@@ -47,6 +47,8 @@ test.each(['p@ss', '12/34', 'a,b:1', 'a#b', 'a?b', 'a;host=b', "a'b"])('the pass
 });
 
 test.each<[string[], string]>([
+  [['--listen=0.0.0.0:8080', '--orders=http://orders', '--bind', 'web:80'], 'orders:80'],
+  [['sh', '-c', 'pg_dump -h db -p 5432'], 'db:5432'],
   [['app', '--orders=orders:80', '--cache', 'cache:6379', '--listen', 'web:80'], 'orders:80 cache:6379'],
   [['app', '--db-host', 'db', '--db-port=5433', '--mode', 'orders'], 'db:5433'],
   [['app', '--to=$(TARGET)'], 'api:81'],
