@@ -4,6 +4,7 @@ import { explain } from '../analysis/explain';
 import { nearMatch } from '../common/near-match';
 import { describe, qualifiedName } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
+import { declaredReleases } from '../model/releases';
 import { Address, parseAddress, Token } from '../model/request';
 import { allWorkloads, Workload } from '../model/workloads';
 import { readInput } from '../sources/input';
@@ -38,9 +39,13 @@ function workloadNamed(snapshot: Snapshot, given: string): Workload {
     given,
     workloads.map(({ resource }) => qualifiedName(resource)),
   );
-  throw new Error(
-    `--from "${given}" is no workload among the manifests; ${near ? `write ${near}` : 'name a Deployment, or another object that makes pods'}`,
-  );
+  throw new Error(`--from "${given}" is no workload among the manifests; ${near ? `write ${near}` : whereElse(snapshot, given)}`);
+}
+
+function whereElse(snapshot: Snapshot, given: string): string {
+  const release = declaredReleases(snapshot).find(({ namespace }) => given.startsWith(`${namespace}/`));
+  if (!release) return 'name a Deployment, or another object that makes pods';
+  return `if the release ${release.name} makes it, also name a file with the output of \`helm template\`, and give --namespace`;
 }
 
 function headersOf(lines: readonly string[]): Record<string, string> {

@@ -10,7 +10,7 @@ import { destinationsOf } from './routing/route';
 import { resolveDestination } from './routing/targets';
 import { Backend, backendsOf, Service, serviceAt, ServicePort, servicePort, Target } from './services';
 import { containersOf, Workload } from './workloads';
-import { CALLED_SERVICE } from '../manifest/call-annotations';
+import { CALLED_SERVICE } from '../manifest/intents';
 import { AUTHORIZATION_POLICY } from '../manifest/kinds';
 import { Snapshot } from '../manifest/snapshot';
 

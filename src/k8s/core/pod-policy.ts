@@ -1,4 +1,5 @@
 // Admission policies that refuse a pod which was created before a webhook could complete it, so that its controller tries again.
+import { ApiObject } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { emit, emitLazily } from './emit';
@@ -26,15 +27,16 @@ export function lacksAdmissionPolicies(scope: Construct): boolean {
   return cluster !== undefined && minorOf(cluster) < 30;
 }
 
-/** Adds a policy and its binding. `build` is called at synth. */
-export function emitPodPolicy(scope: Construct, id: string, name: string, build: () => PodPolicy): void {
+/** Adds a policy and its binding, and returns the policy. `build` is called at synth. */
+export function emitPodPolicy(scope: Construct, id: string, name: string, build: () => PodPolicy): ApiObject {
   const { kind } = k8s.KubeValidatingAdmissionPolicyV1Beta1.GVK;
-  emitLazily(scope, id, { apiVersion, kind, metadata: { name } }, () => manifestOf(build()));
+  const policy = emitLazily(scope, id, { apiVersion, kind, metadata: { name } }, () => manifestOf(build()));
   const binding = k8s.KubeValidatingAdmissionPolicyBindingV1Beta1.manifest({
     metadata: { name },
     spec: { policyName: name, validationActions: ['Deny'] },
   });
   emit(scope, `${id}Binding`, { ...binding, apiVersion });
+  return policy;
 }
 
 function manifestOf({ namespaces, pods = {}, matchConditions, variables, validations }: PodPolicy): object {

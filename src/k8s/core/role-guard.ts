@@ -1,9 +1,11 @@
+import { Lazy } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { anyContainer, emitPodPolicy, lacksAdmissionPolicies, PodPolicy } from './pod-policy';
 import { kubernetesVersionOf } from './settings';
 import { Stage, Staging } from './staging';
 import { warn } from './warnings';
+import { AWAITED_ROLE } from '../../manifest/intents';
 
 /** The pods that must have an IAM role. `NamedPods` works out the last two only at synth, which is when they are read. */
 export interface GuardedPods {
@@ -34,7 +36,8 @@ export function addRoleGuard(scope: Construct, pods: GuardedPods): void {
     );
     return;
   }
-  emitPodPolicy(guard, 'Policy', `keelson-role.${pods.namespace}.${pods.label}`, () => policyFor(pods));
+  const policy = emitPodPolicy(guard, 'Policy', `keelson-role.${pods.namespace}.${pods.label}`, () => policyFor(pods));
+  policy.metadata.addAnnotation(AWAITED_ROLE, Lazy.any({ produce: () => `${pods.namespace}/${pods.serviceAccountName}` }));
   // It must precede the pods, even where the user gives their whole chart one stage.
   Staging.assign(guard, Stage.BASE);
 }

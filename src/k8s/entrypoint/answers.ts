@@ -19,6 +19,7 @@ const body: Format = (value) => {
 };
 const oneHost: Format = (value) => host(value) ?? matching(/^[^*]+$/, 'one host; leave out the wildcard')(value);
 const redirectStatus: Format = (value) => (REDIRECT_STATUSES.includes(value) ? undefined : `is not one of ${REDIRECT_STATUSES.join(', ')}`);
+const fixedStatus: Format = (value) => (REDIRECT_STATUSES.includes(value) ? 'needs a location; use redirect' : integer(200, 599)(value));
 
 /** What the gateway answers, or nothing for a route that forwards. */
 export function answerOf(route: RouteOptions, match: Match | undefined, problems: Problems): Answer | undefined {
@@ -35,7 +36,7 @@ export function answerOf(route: RouteOptions, match: Match | undefined, problems
 function fixedResponseOf({ fixedResponse }: RouteOptions, problems: Problems): Answer {
   if (!problems.check('fixedResponse', fixedResponse, struct)) return {};
   const { status, body: text } = fixedResponse!;
-  problems.require('fixedResponse.status', status, integer(200, 599));
+  problems.require('fixedResponse.status', status, fixedStatus);
   problems.check('fixedResponse.body', text, body);
   return { directResponse: { status, body: text ? { string: text } : undefined } };
 }

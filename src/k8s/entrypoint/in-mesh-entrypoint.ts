@@ -12,7 +12,7 @@ import { ServicePolicies } from './policies';
 import { oneOf } from '../../common/formats';
 import { dnsLabel, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
-import { CALLED_SERVICE } from '../../manifest/call-annotations';
+import { CALLED_SERVICE } from '../../manifest/intents';
 import { EXTERNAL_SERVICES } from '../../model/sight';
 import { checkSpelling } from '../core/props';
 import { IMeshFoundation, MtlsMode } from '../mesh-contract/mesh';

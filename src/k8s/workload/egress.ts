@@ -6,7 +6,7 @@ import { OutsideDestination } from './destination';
 import { NamedPods } from './named-pods';
 import { ServiceCall } from './service-call';
 import { PRIVATE_RANGES } from '../../common/cidr';
-import { CALLED_SERVICES } from '../../manifest/call-annotations';
+import { CALLED_SERVICES } from '../../manifest/intents';
 import { covers } from '../../model/hosts';
 import { emitIfNeeded, emitLazily } from '../core/emit';
 import { networkPort, whenDeniedByDefault } from '../namespace/default-deny';

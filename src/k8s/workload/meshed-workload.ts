@@ -100,6 +100,9 @@ export class MeshedWorkload extends Construct implements kplus.ISubject {
   public allowTo(peer: Peer, options?: AllowToOptions): void {
     checkOptionSpelling(this, 'k8s.AllowToOptions', options);
     const problems = new Problems(this.node.path);
+    if (Array.isArray(peer) || '_destinations' in Object(options)) problems.add('allowTo takes one peer; call it once for each');
+    problems.throwIfAny();
+
     problems.require('peer', peer, (value) => (value._destinations ? undefined : "is not a Peer; write Peer.service('namespace', 'name')"));
     problems.check('options', options, (value) => struct(value) ?? ('port' in value ? 'has a port; give that to the Peer' : undefined));
     const { methods, pathPrefixes } = options ?? {};

@@ -5,7 +5,7 @@ import { Construct } from 'constructs';
 import { NamedPods } from './named-pods';
 import { AllowToOptions } from './workload-props';
 import { uniqueBy } from '../../common/objects';
-import { LIMITED_CALL } from '../../manifest/call-annotations';
+import { LIMITED_CALL } from '../../manifest/intents';
 import { ServicePort as DeclaredPort } from '../../manifest/types';
 import { dataPlaneOf } from '../../model/mesh/data-plane';
 import { decodeUnreserved } from '../../model/mesh/paths';

@@ -268,6 +268,20 @@ describe('a pod role', () => {
     expect(verdicts(withRole(props), ...objects)).toEqual(expected);
   });
 
+  test('that pods wait for must be in a stack', () => {
+    const { app, chart } = testApp();
+    const publicZones = [{ id: 'Z0123456789ABCDEFGHIJ', name: 'example.com' }];
+    new k8s.ExternalDns(chart, 'dns', { version: '1.21.1', ownerId: 'production', publicZones });
+    synth(app);
+    const missing = (assembly: string) => ours(app.outdir, assembly).filter(({ id }) => id === 'pod-role-missing');
+    const roleFor = (serviceAccountName: string) => withRole({ namespace: 'kube-system', serviceAccountName });
+
+    expect(missing(roleFor('external-dns'))).toEqual([]);
+    expect(missing(roleFor('externaldns'))).toMatchObject([{ status: 'warning', remedy: expect.stringContaining('in place of') }]);
+    expect(missing(roleFor(token))).toMatchObject([{ status: 'unknown' }]);
+    expect(missing(withSync({}))).toMatchObject([{ status: 'unknown' }]);
+  });
+
   const [agent, apis] = [outTo('169.254.170.23/32', 80), outTo('0.0.0.0/0', 443)];
   const proxied = deployment('api', {
     serviceAccountName: 'orders',

@@ -46,6 +46,7 @@ test.each<[any, string]>([
   [{ fixedResponse: { status: 404 }, redirect: { path: '/b' } }, 'give only one of'],
   [{ fixedResponse: { status: 404 }, rewritePath: '/' }, 'rewritePath would be ignored because the gateway answers'],
   [{ fixedResponse: {} }, 'fixedResponse.status is required'],
+  [{ fixedResponse: { status: 301 } }, 'use redirect'],
   [{ fixedResponse: 404 }, 'is not an object'],
   [{ fixedResponse: { status: 200, body: 'é'.repeat(2049) } }, '4096 bytes'],
   [{ redirect: {} }, 'leads nowhere else'],

@@ -191,6 +191,8 @@ test.each([
 
 test.each([
   ['orders', undefined, 'is not a Peer'],
+  [[k8s.Peer.aws()], undefined, 'takes one peer'],
+  [k8s.Peer.aws(), k8s.Peer.host('example.com'), 'takes one peer'],
   [k8s.Peer.aws(), { methods: [GET] }, 'methods would be ignored'],
   [k8s.Peer.service('shop', 'a'), { methods: [] }, 'methods is empty'],
   [k8s.Peer.service('shop', 'a'), { methods: ['get'] }, 'methods[0] "get"'],

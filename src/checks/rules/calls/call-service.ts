@@ -1,6 +1,6 @@
 import { NearNames } from '../../../common/near-names';
 import { groupBy, uniqueBy } from '../../../common/objects';
-import { CALLED_SERVICES } from '../../../manifest/call-annotations';
+import { CALLED_SERVICES } from '../../../manifest/intents';
 import { NETWORK_POLICY, SERVICE_ENTRY } from '../../../manifest/kinds';
 import { Snapshot } from '../../../manifest/snapshot';
 import { Address, placeOf, servicesNamed } from '../../../model/addresses';

@@ -1,5 +1,5 @@
 import { nearMatch } from '../../../common/near-match';
-import { CALLED_SERVICES } from '../../../manifest/call-annotations';
+import { CALLED_SERVICES } from '../../../manifest/intents';
 import { NETWORK_POLICY } from '../../../manifest/kinds';
 import { Snapshot } from '../../../manifest/snapshot';
 import { allServices, serviceAt } from '../../../model/services';

@@ -1,4 +1,4 @@
-import { LIMITED_CALL } from '../../../manifest/call-annotations';
+import { LIMITED_CALL } from '../../../manifest/intents';
 import { AUTHORIZATION_POLICY } from '../../../manifest/kinds';
 import { cite } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';

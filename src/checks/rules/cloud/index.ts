@@ -1,6 +1,6 @@
 // The stacks against the manifests. These rules have something to read only when `keelson check` is given a cloud assembly.
 import { databaseClosed, databaseEgress } from './databases';
-import { podRoleEgress, podRoleUnused } from './pod-roles';
+import { podRoleEgress, podRoleMissing, podRoleUnused } from './pod-roles';
 import { syncKey, syncNamespace, syncNotGranted, syncRollout } from './syncs';
 import { Rule } from '../../rule';
 
@@ -12,5 +12,6 @@ export const CLOUD_RULES: readonly Rule[] = [
   databaseEgress,
   databaseClosed,
   podRoleUnused,
+  podRoleMissing,
   podRoleEgress,
 ];

@@ -4,7 +4,9 @@ import { POD_IDENTITY_AGENT } from '../../../common/cidr';
 import { nearMatch } from '../../../common/near-match';
 import { groupBy } from '../../../common/objects';
 import { PodRoleBinding } from '../../../manifest/cloud';
+import { AWAITED_ROLE } from '../../../manifest/intents';
 import { NETWORK_POLICY } from '../../../manifest/kinds';
+import { hasPlaceholder } from '../../../manifest/placeholders';
 import { cite } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { appliedByStack, templateDoubt } from '../../../model/cloud';
@@ -80,6 +82,35 @@ export const podRoleUnused: Rule = {
         doubt: unusedDoubt(snapshot, role),
         problem: `is for the ServiceAccount ${accountOf(role)}, which no pod uses`,
         remedy: unusedRemedy(snapshot, role),
+      };
+    }
+  },
+};
+
+function missingRoleDoubt(snapshot: Snapshot, account: string): Doubt | undefined {
+  const roles = podRoles(snapshot);
+  if (roles.length === 0) return { because: 'the stacks give no pod a role, so it may come from elsewhere' };
+  const token = roles.find((role) => hasPlaceholder(accountOf(role)));
+  return token ? templateDoubt(token, accountOf(token)) : appliedByStack(snapshot, account.split('/')[1]);
+}
+
+export const podRoleMissing: Rule = {
+  id: 'pod-role-missing',
+  severity: 'warning',
+  summary: 'Some stack gives a role to each ServiceAccount whose pods wait for one.',
+  consequence: 'those pods would never be created',
+  *check(snapshot) {
+    if (!snapshot.facts.cloud) return;
+    const given = new Set(podRoles(snapshot).map(accountOf));
+    for (const resource of snapshot.ofKind('ValidatingAdmissionPolicy.admissionregistration.k8s.io')) {
+      const account = resource.annotations[AWAITED_ROLE];
+      if (!account || given.has(account)) continue;
+      const near = nearMatch(account, given);
+      yield {
+        resource,
+        doubt: missingRoleDoubt(snapshot, account),
+        problem: `holds back the pods of the ServiceAccount ${account} until they have a role, which no stack gives them`,
+        remedy: near ? `write ${account} in place of ${near} in the stack` : 'add an aws.PodRole for that account',
       };
     }
   },

@@ -6,3 +6,5 @@ export const CALLED_SERVICE = 'keelson/called-service';
 export const CALLED_SERVICES = 'keelson/calls';
 /** On an AuthorizationPolicy: its methods and paths are meant to be all that its caller may use. */
 export const LIMITED_CALL = 'keelson/limited-call';
+/** On an admission policy: the ServiceAccount, as `namespace/name`, whose pods it refuses until they have an IAM role. */
+export const AWAITED_ROLE = 'keelson/awaits-role';
