@@ -76,7 +76,7 @@ export const STRUCTS: Record<string, string> = {
   'guardrails.GuardrailProps': 'kinds:guardrails.GuardedKind[] condition message name namespaces excludedNamespaces action engines quoteValues',
   'guardrails.RequiredLabelsProps': 'kinds:guardrails.GuardedKind[] labels name namespaces excludedNamespaces action engines quoteValues',
   'guardrails.RequiredTagProps': 'key name namespaces excludedNamespaces action engines quoteValues allowedValues',
-  'k8s.AccessLogOptions': 'bucketName prefix',
+  'k8s.AccessLogOptions': 'bucketName prefix enabled',
   'k8s.AlbControllerProps': 'clusterName region vpcId version repository credentialsSecretName roleArn values',
   'k8s.AlbMeshedHttpEntrypointProps': 'mesh host service port serviceRef:k8s.ServiceRef workloadSelector workload canaries:k8s.CanaryOptions[] timeout retries:k8s.RetryOptions additionalHosts routes:k8s.RouteOptions[] protocol cors:k8s.CorsOptions jwt:k8s.JwtOptions gateway sharedIngress name scheme mtls authorizationPolicy:k8s.AuthorizationOptions alb:k8s.AlbOptions',
   'k8s.AlbOptions': 'groupName certificateArn discoverCertificate sslPolicy redirectHttp inboundCidrs wafAclArn login:k8s.LoginOptions dualStack idleTimeout accessLogs:k8s.AccessLogOptions annotations autoMode ingressClassName healthcheckPath healthcheckPort',

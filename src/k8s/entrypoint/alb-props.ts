@@ -29,6 +29,13 @@ export interface AccessLogOptions {
    * @default - the top of the bucket
    */
   readonly prefix?: string;
+
+  /**
+   * Set this to `false` to stop a load balancer that logs. The bucket is then not used, and need not exist.
+   *
+   * @default true
+   */
+  readonly enabled?: boolean;
 }
 
 /** An OpenID Connect provider. Its `/.well-known/openid-configuration` lists the four addresses. */
@@ -156,7 +163,9 @@ export interface AlbOptions {
   /**
    * A regional WAFv2 web ACL that filters the requests.
    *
-   * @default - none
+   * Removing this prop leaves the web ACL attached. To detach it, set the prop to `none` on each member of the group that has it.
+   *
+   * @default - a new load balancer has none, and any other keeps what it has
    */
   readonly wafAclArn?: string;
 
@@ -177,20 +186,27 @@ export interface AlbOptions {
   /**
    * How long a connection may be silent, from 1 to 4,000 seconds. This holds for every member of the group.
    *
-   * @default - what another member sets, else 60 seconds
+   * Removing this prop leaves the last value in place. To go back to the default, set it to 60 seconds.
+   *
+   * @default - what another member sets, else what the load balancer has, which is 60 seconds for a new one
    */
   readonly idleTimeout?: Duration;
 
   /**
    * Where to log requests. This holds for every member of the group.
    *
-   * @default - what another member sets, else no logs
+   * Removing this prop leaves the logs on. To stop them, set `enabled: false` in it, on each member of the group that has it.
+   *
+   * @default - what another member sets, else what the load balancer has, which is no logs for a new one
    */
   readonly accessLogs?: AccessLogOptions;
 
   /**
-   * More annotations for the Ingress, by their full keys. One that a prop stands for is refused. Lists of load balancer
-   * and target group attributes are merged with Keelson's.
+   * More annotations for the Ingress, by their full keys. One that a prop stands for is refused, unless it turns that setting off.
+   * Lists of load balancer and target group attributes are merged with Keelson's.
+   *
+   * An attribute, Shield, a classic web ACL and reserved capacity stay when their annotation is removed. To turn one off, set the
+   * attribute to its default, and the others to `false`, `none` and `CapacityUnits=0`.
    *
    * @default - none
    */

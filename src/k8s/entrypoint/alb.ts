@@ -7,6 +7,7 @@ import { arn, boolean, matching, oneOf, port, struct } from '../../common/format
 import { dnsSubdomain } from '../../common/names';
 import { Format, Problems } from '../../common/problems';
 import { ALB_PREFIX, REDIRECT_HTTP } from '../../model/fronts/alb-annotations';
+import { NO_WEB_ACL } from '../../model/fronts/alb-lasting';
 import { checkResolved, seconds, secondsOf } from '../core';
 import { IIngressGateway } from '../mesh-contract/mesh';
 
@@ -24,6 +25,8 @@ const GRPC_TARGETS = {
 };
 
 export const certificateArn: Format = arn('(acm|iam)', '(server-)?certificate/[\\w+=.@/-]+', 'the ARN of one certificate');
+const webAclArn = arn('wafv2', 'regional/webacl/[\\w-]+/[\\w-]+', `the ARN of a regional WAFv2 web ACL, or "${NO_WEB_ACL}" to detach one`);
+const webAclArnOrNone: Format = (value) => (value === NO_WEB_ACL ? undefined : webAclArn(value));
 const bucketName = matching(/^[a-z0-9][a-z0-9.-]+[a-z0-9]$/, 'the name of an S3 bucket', 63);
 const logPrefix = matching(
   /^(?!.*AWSLogs)[\w.-]+(\/[\w.-]+)*$/,
@@ -63,17 +66,12 @@ export function checkAlb(scope: Construct, problems: Problems, front: AlbFront):
   for (const flag of ['discoverCertificate', 'redirectHttp', 'dualStack', 'autoMode'] as const) {
     problems.check(`alb.${flag}`, alb[flag], boolean);
   }
-  checkResolved(
-    scope,
-    problems,
-    'alb.wafAclArn',
-    alb.wafAclArn,
-    arn('wafv2', 'regional/webacl/[\\w-]+/[\\w-]+', 'the ARN of a regional WAFv2 web ACL'),
-  );
+  checkResolved(scope, problems, 'alb.wafAclArn', alb.wafAclArn, webAclArnOrNone);
   if (alb.accessLogs != null && problems.check('alb.accessLogs', alb.accessLogs, struct)) {
     if (alb.accessLogs.bucketName == null) problems.add('alb.accessLogs.bucketName is required');
     checkResolved(scope, problems, 'alb.accessLogs.bucketName', alb.accessLogs.bucketName, bucketName);
     problems.check('alb.accessLogs.prefix', alb.accessLogs.prefix, logPrefix);
+    problems.check('alb.accessLogs.enabled', alb.accessLogs.enabled, boolean);
   }
   if (alb.autoMode) problems.ignored({ 'alb.ingressClassName': alb.ingressClassName }, 'in Auto Mode each group has its own class');
   if (protocol === BackendProtocol.GRPC) {
@@ -131,13 +129,15 @@ export interface LateSettings {
 export function loadBalancerAttributes(alb: AlbOptions, logBucket: string | undefined): string | undefined {
   return attributes(alb, 'load-balancer-attributes', {
     'idle_timeout.timeout_seconds': alb.idleTimeout ? String(secondsOf(alb.idleTimeout)) : undefined,
-    // An empty prefix is written out, so that a member with another one is seen to disagree.
-    ...(logBucket && {
-      'access_logs.s3.enabled': 'true',
-      'access_logs.s3.bucket': logBucket,
-      'access_logs.s3.prefix': alb.accessLogs?.prefix ?? '',
-    }),
+    ...logAttributes(alb, logBucket),
   });
+}
+
+function logAttributes({ accessLogs }: AlbOptions, bucket: string | undefined): Record<string, string> {
+  if (accessLogs?.enabled === false) return { 'access_logs.s3.enabled': 'false' };
+  if (!bucket) return {};
+  // An empty prefix is written out, so that a member with another one is seen to disagree.
+  return { 'access_logs.s3.enabled': 'true', 'access_logs.s3.bucket': bucket, 'access_logs.s3.prefix': accessLogs?.prefix ?? '' };
 }
 
 export function albAnnotations(front: AlbFront, late: LateSettings): Record<string, string> {

@@ -3,6 +3,7 @@ import { text } from '../../common/formats';
 import { labelKey } from '../../common/names';
 import { Problems, show } from '../../common/problems';
 import { ALB_PREFIX } from '../../model/fronts/alb-annotations';
+import { NO_WEB_ACL, offValueOf } from '../../model/fronts/alb-lasting';
 
 const GATEWAY_IS_PLAIN = 'the gateway takes plain HTTP, so leave it out';
 
@@ -44,7 +45,7 @@ export function checkAnnotations(problems: Problems, alb: AlbOptions, protocol: 
   if (alb.annotations == null || !problems.checkMap('alb.annotations', alb.annotations, labelKey, text)) return;
   const refuse = (key: string, why: string) => problems.add(`alb.annotations has ${show(key)}, ${why}`);
   for (const [key, value] of Object.entries(alb.annotations)) {
-    if (DECIDED.has(key)) refuse(key, `which Keelson sets; ${DECIDED.get(key)}`);
+    if (DECIDED.has(key) && !detachesWebAcl(alb, key, value)) refuse(key, `which Keelson sets; ${DECIDED.get(key)}`);
     if (!key.startsWith(ALB_PREFIX)) continue;
     const name = key.slice(ALB_PREFIX.length);
     if (alb.autoMode && (NOT_IN_AUTO_MODE.includes(name) || (name === 'auth-type' && value === 'oidc'))) {
@@ -56,18 +57,31 @@ export function checkAnnotations(problems: Problems, alb: AlbOptions, protocol: 
     if (name === 'success-codes' && protocol === BackendProtocol.GRPC) refuse(key, 'which Keelson sets for gRPC; leave it out');
     if (name !== 'load-balancer-attributes' && name !== 'target-group-attributes') continue;
     for (const [attribute, setting] of pairsOf(value)) {
-      if (!attribute || setting === undefined) {
-        refuse(key, `in which ${show(attribute)} is no attribute; write key=value, with commas between them`);
-      } else if (attribute === 'idle_timeout.timeout_seconds') {
-        refuse(key, `with ${attribute}; set alb.idleTimeout instead`);
-      } else if (attribute.startsWith('access_logs.s3.')) {
-        refuse(key, `with ${attribute}; set alb.accessLogs instead`);
-      }
+      const problem = attributeProblem(alb, attribute, setting);
+      if (problem) refuse(key, problem);
     }
   }
 }
 
-/** Keelson's attributes and the user's as one annotation. The user's win, since those that props stand for were refused. */
+/** The controller's own off switch is welcome, unless the prop says otherwise. */
+function detachesWebAcl({ wafAclArn }: AlbOptions, key: string, value: string): boolean {
+  return key.startsWith(`${ALB_PREFIX}wafv2-acl-`) && value === NO_WEB_ACL && (wafAclArn ?? NO_WEB_ACL) === NO_WEB_ACL;
+}
+
+function attributeProblem(alb: AlbOptions, attribute: string, setting: string | undefined): string | undefined {
+  if (!attribute || setting === undefined) return `in which ${show(attribute)} is no attribute; write key=value, with commas between them`;
+  const prop = propFor(attribute);
+  if (!prop) return undefined;
+  const isOffSwitch = alb[prop] == null && setting === offValueOf(attribute);
+  return isOffSwitch ? undefined : `with ${attribute}; set alb.${prop} instead`;
+}
+
+function propFor(attribute: string): 'idleTimeout' | 'accessLogs' | undefined {
+  if (attribute === 'idle_timeout.timeout_seconds') return 'idleTimeout';
+  return attribute.startsWith('access_logs.s3.') ? 'accessLogs' : undefined;
+}
+
+/** Keelson's attributes and the user's as one annotation. The user's win, since those that a prop also gives were refused. */
 export function attributes(alb: AlbOptions, name: string, own: Record<string, string | undefined>): string | undefined {
   const merged = new Map([...Object.entries(own), ...pairsOf(alb.annotations?.[ALB_PREFIX + name] ?? '')]);
   return (

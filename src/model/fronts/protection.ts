@@ -50,7 +50,8 @@ export function protectionsOf(snapshot: Snapshot, route: AlbRoute): Protection[]
 }
 
 export function wafOf(balancer: LoadBalancer): { readonly setting: string; readonly acl: string } | undefined {
-  const acls = WAF_SETTINGS.map((setting) => ({ setting, acl: balancer.setting(setting) ?? 'none' }));
+  const read = WAF_SETTINGS.filter((setting) => setting !== 'wafv2-acl-arn' || !balancer.namesWebAcl);
+  const acls = read.map((setting) => ({ setting, acl: balancer.setting(setting) ?? 'none' }));
   return acls.find(({ acl }) => acl !== 'none' && acl !== '');
 }
 

@@ -3,15 +3,16 @@ import { show } from '../../../common/problems';
 import { cite } from '../../../manifest/resource';
 import { REDIRECT_HTTP } from '../../../model/fronts/alb-annotations';
 import { AlbIngress } from '../../../model/fronts/alb-ingress';
-import { loadBalancers } from '../../../model/fronts/load-balancer';
-import { Rule } from '../../rule';
+import { NO_WEB_ACL } from '../../../model/fronts/alb-lasting';
+import { LoadBalancer, loadBalancers } from '../../../model/fronts/load-balancer';
+import { Rule, Violation } from '../../rule';
 
 /** The settings that change who reaches a member, each with the values that leave it as it would be alone. */
 function accessSettings(member: AlbIngress): [key: string, harmless?: string][] {
   const settings: [key: string, harmless?: string][] = [
     ['scheme', 'internal'],
     ['ip-address-type', 'ipv4'],
-    ['wafv2-acl-arn', 'none'],
+    ['wafv2-acl-arn', NO_WEB_ACL],
   ];
   const isOpenToAll = member.list('inbound-cidrs')?.includes('0.0.0.0/0');
   const hasPrefixLists = member.setting('security-group-prefix-lists') !== undefined;
@@ -27,13 +28,27 @@ function accessSettings(member: AlbIngress): [key: string, harmless?: string][] 
   return settings;
 }
 
+/** The controller reads no ARN once any member gives a name, even the name that stands for no web ACL. */
+function* detachedWebAcls({ group, members }: LoadBalancer): Iterable<Violation> {
+  const detacher = members.find((member) => member.setting('wafv2-acl-name') === NO_WEB_ACL);
+  if (!detacher) return;
+  for (const member of members) {
+    const arn = member.setting('wafv2-acl-arn');
+    if (!arn || arn === NO_WEB_ACL) continue;
+    const problem = `asks for the web ACL ${arn}, and gets none, since ${cite(detacher.resource)} in the group ${group} sets wafv2-acl-name to "none"`;
+    yield { resource: member.resource, problem, remedy: SPLIT_THE_GROUP };
+  }
+}
+
 export const albGroupInherits: Rule = {
   id: 'alb-group-inherits',
   severity: 'error',
   summary: "No member of an ALB group silently takes another's scheme, address type, inbound ranges, prefix lists, WAF or HTTPS redirect.",
   consequence: 'it would be reached differently than it declares',
   *check(snapshot) {
-    for (const { group, members } of loadBalancers(snapshot)) {
+    for (const balancer of loadBalancers(snapshot)) {
+      const { group, members } = balancer;
+      yield* detachedWebAcls(balancer);
       const setters = firstSetters(snapshot, members);
       for (const member of members) {
         const own = exclusiveSettings(snapshot, member);
