@@ -4,6 +4,22 @@ import { groupOf, kindSet } from './kinds';
 export const STAGES = ['base', 'controllers', 'config', 'policy', 'apps'] as const;
 export type StageName = (typeof STAGES)[number];
 
+/** How Argo CD is told an object's stage. */
+export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
+/** An object's own wave orders it within its stage, so stages are this far apart. */
+const WAVES_PER_STAGE = 1000;
+
+/** The wave of an object that has none of its own. */
+export function waveOfStage(stage: StageName): number {
+  return (STAGES.indexOf(stage) + 1) * WAVES_PER_STAGE;
+}
+
+/** What an object's own annotation adds to that. */
+export function ownWave(annotation: string | undefined): number {
+  const reach = WAVES_PER_STAGE / 2 - 1;
+  return Math.max(-reach, Math.min(reach, Number.parseInt(annotation ?? '') || 0));
+}
+
 // These tables are a stored format. A kind that moved to another stage would be pruned from the one that it left.
 const BASE = kindSet({
   '': 'Namespace ServiceAccount ResourceQuota LimitRange ConfigMap Secret',

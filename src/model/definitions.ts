@@ -3,6 +3,7 @@ import { derived } from './derived';
 import { DeclaredRelease, declaredReleases } from './releases';
 import { valueAt } from '../common/objects';
 import { APPLICATION, CRD, groupOf } from '../manifest/kinds';
+import { Resource } from '../manifest/resource';
 import { isBuiltIn } from '../manifest/schema/known';
 import { Snapshot } from '../manifest/snapshot';
 
@@ -67,12 +68,17 @@ const installedGroups = derived((snapshot): readonly string[] => {
   return groups;
 });
 
+export const CONSTRAINT_TEMPLATE = 'ConstraintTemplate.templates.gatekeeper.sh';
+
+/** The kind that Gatekeeper makes of a template. */
+export function constraintKindOf({ manifest }: Resource): string {
+  return `${valueAt(manifest, ['spec', 'crd', 'spec', 'names', 'kind'])}.constraints.gatekeeper.sh`;
+}
+
 /** The kinds of the CRDs among the manifests, and of those that Gatekeeper makes of its templates. */
 export const definedKinds = derived((snapshot): ReadonlySet<string> => {
   const defined = snapshot.ofKind(CRD).map(({ spec }) => `${spec.names?.kind}.${spec.group}`);
-  const templated = snapshot.ofKind('ConstraintTemplate.templates.gatekeeper.sh').map(({ manifest }) => {
-    return `${valueAt(manifest, ['spec', 'crd', 'spec', 'names', 'kind'])}.constraints.gatekeeper.sh`;
-  });
+  const templated = snapshot.ofKind(CONSTRAINT_TEMPLATE).map(constraintKindOf);
   return new Set([...defined, ...templated]);
 });
 

@@ -1,5 +1,6 @@
 import { Kustomization, KUSTOMIZATION } from './applied';
 import { derived } from './derived';
+import { isPlainObject } from '../common/objects';
 import { APPLICATION, HELM_RELEASE } from '../manifest/kinds';
 import { isKind, Reference, Resource, ResourceOf } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
@@ -97,4 +98,24 @@ function argoCdRelease(resource: ResourceOf<typeof APPLICATION>): DeclaredReleas
       needs: [],
     },
   ];
+}
+
+/** Charts take existing objects by name, under keys such as `existingClaim` and `serviceAccount.name`. */
+const NAMED_IN_VALUES: [key: RegExp, kind: string][] = [
+  [/claim|pvc/i, 'PersistentVolumeClaim'],
+  [/secret/i, 'Secret'],
+  [/configmap/i, 'ConfigMap'],
+  [/serviceaccount/i, 'ServiceAccount'],
+];
+
+/** The objects that a release's values may name. */
+export function namedInValues({ values, namespace }: DeclaredRelease): Reference[] {
+  const namedBelow = (value: unknown, path: string): Reference[] => {
+    if (typeof value === 'string') {
+      return NAMED_IN_VALUES.filter(([key]) => key.test(path)).map(([, kind]) => ({ kind, namespace, name: value }));
+    }
+    if (!isPlainObject(value) && !Array.isArray(value)) return [];
+    return Object.entries(value).flatMap(([key, inner]) => namedBelow(inner, `${path}.${key}`));
+  };
+  return namedBelow(values, '');
 }

@@ -1,4 +1,5 @@
 // What a change to a cluster's manifests will do.
+import { albSettingsStay } from './alb-settings-stay';
 import { Change } from './change';
 import { Detector, Effect, Group, GROUPS, withTexts } from './effect';
 import { concealerFor } from './secrecy';
@@ -7,7 +8,7 @@ import { concealerFor } from './secrecy';
 const DETECTORS: Record<Group, readonly Detector[]> = {
   lost: [],
 
-  stuck: [],
+  stuck: [albSettingsStay],
 
   opened: [],
 

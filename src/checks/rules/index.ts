@@ -18,7 +18,6 @@ import { GITOPS_RULES } from './gitops';
 import { plaintextSecret } from './hygiene/plaintext-secret';
 import { publicLoadBalancer } from './hygiene/public-load-balancer';
 import { clusterAdminBinding, wildcardRbac } from './hygiene/rbac';
-import { stagedBeforeCrd } from './hygiene/staged-before-crd';
 import { ISTIO_RULES } from './istio';
 import { conflictingMtls } from './mesh/conflicting-mtls';
 import { duplicateHost } from './mesh/duplicate-host';
@@ -50,7 +49,10 @@ import { invalidRegex } from './routes/invalid-regex';
 import { gatewayProtocol, gatewayRedirect } from './routes/protocols';
 import { serviceSelector, serviceTargetPort } from './routes/service';
 import { SCHEMA_RULES } from './schemas';
+import { claimBeforePods } from './stages/claim-before-pods';
+import { nodesAfterPods } from './stages/nodes-after-pods';
 import { releaseRacesInjector } from './stages/release-races-injector';
+import { stagedBeforeCrd } from './stages/staged-before-crd';
 import { stagedTooEarly } from './stages/staged-too-early';
 import { undeclaredNamespace } from './stages/undeclared-namespace';
 import { VALIDATION_RULES } from './validation';
@@ -132,6 +134,8 @@ export const RULES: readonly Rule[] = [
   roleWithoutWorkload,
   publicLoadBalancer,
   stagedBeforeCrd,
+  claimBeforePods,
+  nodesAfterPods,
   ...VALIDATION_RULES,
   ...REFERENCE_RULES,
   ...OPERATION_RULES,

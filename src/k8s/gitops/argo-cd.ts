@@ -7,17 +7,14 @@ import { Data } from '../../common/objects';
 import { atLeast } from '../../common/versions';
 import { REPLACED_BY_ARGO_CD, SYNC_OPTIONS } from '../../manifest/replacement';
 import { Resource } from '../../manifest/resource';
-import { STAGES } from '../../manifest/stages';
+import { ownWave, STAGES, SYNC_WAVE, waveOfStage } from '../../manifest/stages';
 import { Driver, Release } from '../core/driver';
 import { emit, emitDisguised } from '../core/emit';
 import { configure } from '../core/settings';
 import { Stage } from '../core/staging';
 
-const WAVE = 'argocd.argoproj.io/sync-wave';
 const RETAIN = 'Prune=false,Delete=false';
 const THIS_CLUSTER = 'https://kubernetes.default.svc';
-/** An object's own wave orders it within its stage, so stages are this far apart. */
-const WAVES_PER_STAGE = 1000;
 
 export interface ArgoCdSettings {
   readonly repoUrl: string;
@@ -65,7 +62,7 @@ export class ArgoCdDriver implements Driver {
       'Resource',
       this.application(
         `${this.settings.name}-${release.namespace}.${release.name}`,
-        { [WAVE]: wave },
+        { [SYNC_WAVE]: wave },
         {
           source: {
             ...this.chartOf(release),
@@ -105,9 +102,7 @@ export class ArgoCdDriver implements Driver {
   }
 
   public stageAnnotations({ manifest, stage }: Resource): Record<string, string> {
-    const own = Number.parseInt(manifest.metadata.annotations?.[WAVE]) || 0;
-    const reach = WAVES_PER_STAGE / 2 - 1;
-    return { [WAVE]: String((STAGES.indexOf(stage!) + 1) * WAVES_PER_STAGE + Math.max(-reach, Math.min(reach, own))) };
+    return { [SYNC_WAVE]: String(waveOfStage(stage!) + ownWave(manifest.metadata.annotations?.[SYNC_WAVE])) };
   }
 
   public rootFiles([root]: readonly Resource[]): Record<string, string> {

@@ -45,5 +45,8 @@ export const ADD_ON_SPECS = {
   'Certificate.cert-manager.io': { secretName: 'text', issuerRef: REFERENCE, keystores: 'map', additionalOutputFormats: ['map'] },
   'SecretProviderClass.secrets-store.csi.x-k8s.io': { secretObjects: [{ secretName: 'text', data: [{ key: 'text' }] }] },
   'FieldExport.services.k8s.aws': { to: REFERENCE },
+  'NodePool.karpenter.sh': {
+    template: { spec: { taints: [{ effect: 'text' }], nodeClassRef: { group: 'text', kind: 'text', name: 'text' } } },
+  },
   'ClusterPolicy.kyverno.io': { rules: [{ generate: REFERENCE, mutate: 'map' }] },
 } as const;

@@ -1,49 +1,55 @@
-import { isPlainObject } from '../../../common/objects';
-import { cite, Reference, Resource } from '../../../manifest/resource';
+import { cite, Resource } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { isLater } from '../../../manifest/stages';
-import { providerOf } from '../../../model/references';
-import { DeclaredRelease, declaredReleases } from '../../../model/releases';
+import { albController } from '../../../model/fronts/alb-controller';
+import { albIngresses } from '../../../model/fronts/alb-ingress';
+import { needsOf, providerOf } from '../../../model/references';
+import { declaredReleases, namedInValues } from '../../../model/releases';
+import { comesAfter, isAwaited, stepOf } from '../../../model/stage-order';
+import { declaredWorkloads } from '../../../model/workloads';
 import { Rule } from '../../rule';
 
-/** Charts take existing objects by name, under keys such as `existingClaim` and `serviceAccount.name`. */
-const NAMED_IN_VALUES: [key: RegExp, kind: string][] = [
-  [/claim|pvc/i, 'PersistentVolumeClaim'],
-  [/secret/i, 'Secret'],
-  [/configmap/i, 'ConfigMap'],
-  [/serviceaccount/i, 'ServiceAccount'],
-];
+type Dependency = [resource: Resource, need: Resource | undefined];
 
-function namedInValues(value: unknown, path: string, namespace: string | undefined): Reference[] {
-  if (typeof value === 'string') {
-    return NAMED_IN_VALUES.filter(([key]) => key.test(path)).map(([, kind]) => ({ kind, namespace, name: value }));
+function* dependencies(snapshot: Snapshot): Iterable<Dependency> {
+  const releases = new Map(declaredReleases(snapshot).map((release) => [release.resource, release]));
+  for (const resource of snapshot.resources.filter(({ stage }) => stage)) {
+    const release = releases.get(resource);
+    yield [resource, snapshot.namespace(release ? release.namespace : resource.namespace)];
+    for (const reference of release ? [...release.needs, ...namedInValues(release)] : []) yield [resource, providerOf(snapshot, reference)];
   }
-  if (!isPlainObject(value) && !Array.isArray(value)) return [];
-  return Object.entries(value).flatMap(([key, inner]) => namedInValues(inner, `${path}.${key}`, namespace));
+
+  // Nothing is later than the last stage, which has most workloads.
+  const early = declaredWorkloads(snapshot).filter(({ resource }) => resource.stage !== 'apps' && isAwaited(snapshot, resource));
+  for (const workload of early) {
+    for (const reference of needsOf(workload)) yield [workload.resource, providerOf(snapshot, reference)];
+  }
 }
 
-function needsOfRelease(snapshot: Snapshot, { needs, values, namespace }: DeclaredRelease): (Resource | undefined)[] {
-  const references = [...needs, ...namedInValues(values, '', namespace)];
-  return [snapshot.namespace(namespace), ...references.map((reference) => providerOf(snapshot, reference))];
+/** Argo CD waits until an Ingress has an address. */
+function ingressesBeforeController(snapshot: Snapshot): Dependency[] {
+  const controller = albController(snapshot)?.resource;
+  if (!controller) return [];
+  const served = albIngresses(snapshot).filter(({ albClass }) => !albClass?.isAutoMode);
+  const early = served.filter(({ resource }) => comesAfter(snapshot, controller, resource) && isAwaited(snapshot, resource));
+  return early.map(({ resource }) => [resource, controller]);
 }
 
 export const stagedTooEarly: Rule = {
   id: 'staged-too-early',
   severity: 'error',
-  summary: "Nothing needs an object from a later stage: a namespace, or a release's source, Secrets, volumes and dependencies.",
+  summary:
+    "Nothing needs an object from a later stage: a namespace, what a workload's pods name, or a release's source, Secrets, volumes and dependencies.",
   consequence: 'each stage would wait for the other for ever',
   *check(snapshot) {
-    const releases = new Map(declaredReleases(snapshot).map((release) => [release.resource, release]));
-    for (const resource of snapshot.resources.filter(({ stage }) => stage)) {
-      const release = releases.get(resource);
-      for (const need of release ? needsOfRelease(snapshot, release) : [snapshot.namespace(resource.namespace)]) {
-        if (!need || !isLater(need.stage, resource.stage)) continue;
-        yield {
-          resource,
-          problem: `is in the stage ${resource.stage} but needs ${cite(need)} from ${need.stage}`,
-          remedy: `move it to ${need.stage} or later, or move what it needs earlier, with the stage prop or Staging.assign`,
-        };
-      }
+    const unmet = [...dependencies(snapshot)].filter(([resource, need]) => isLater(need?.stage, resource.stage));
+    for (const [resource, need] of [...unmet, ...ingressesBeforeController(snapshot)]) {
+      const step = stepOf(snapshot, need!);
+      yield {
+        resource,
+        problem: `is in the stage ${resource.stage} but needs ${cite(need!)} from ${step}`,
+        remedy: `move it to ${step} or later, or move what it needs to ${resource.stage}, with the stage prop or Staging.assign`,
+      };
     }
   },
 };

@@ -1,10 +1,10 @@
 import { ChartObject } from './chart-object';
-import { WORKLOADS } from './checks';
 import { GENERATED_HEADER } from '../../../common/output-folder';
 import { CRD } from '../../../manifest/kinds';
 import { Resource } from '../../../manifest/resource';
 import { STAGES } from '../../../manifest/stages';
 import { asksToBeReplaced } from '../../../model/replacement';
+import { ROLLED_OUT_KINDS } from '../../../model/stage-order';
 import { pathInStage } from '../layout';
 
 /** How long a workload that belongs to no release may take. */
@@ -86,7 +86,7 @@ function crdWait(resources: readonly Resource[]): string[] {
 function rolloutWaits(resources: readonly Resource[]): string[] {
   // kubectl has no status for a workload that is updated only as its pods are deleted, and a paused one never finishes.
   return resources
-    .filter(({ kind, manifest: { spec } }) => WORKLOADS.has(kind) && spec?.updateStrategy?.type !== 'OnDelete' && !spec?.paused)
+    .filter(({ kind, manifest: { spec } }) => ROLLED_OUT_KINDS.has(kind) && spec?.updateStrategy?.type !== 'OnDelete' && !spec?.paused)
     .map((resource) => {
       const seconds = ChartObject.behind(resource)?.release.waitSeconds ?? DEFAULT_WAIT_SECONDS;
       return `kubectl "$@" rollout status ${quoted(`--namespace=${resource.namespace}`)} ${quoted(`${resource.kind.toLowerCase()}/${resource.name}`)} --timeout=${seconds}s`;

@@ -7,6 +7,7 @@ import { Snapshot } from '../../../manifest/snapshot';
 import { isLater } from '../../../manifest/stages';
 import { LabelSelectorRequirement, PodSpec } from '../../../manifest/types';
 import { needsOf, providerOf } from '../../../model/references';
+import { ROLLED_OUT_KINDS } from '../../../model/stage-order';
 import { workloadOf } from '../../../model/workloads';
 import { AppFinding } from '../../core/context';
 import { Release } from '../../core/driver';
@@ -15,7 +16,6 @@ export const RENDERS_SECRET: ConstructCheckId = 'chart-renders-secret';
 const COMPUTE_TYPE = 'eks.amazonaws.com/compute-type';
 export const NO_FARGATE_EXCLUSION =
   'lacks the Fargate exclusion, so its pods would stay pending there; set affinityPaths to where the chart reads its affinity';
-export const WORKLOADS = new Set(['Deployment.apps', 'DaemonSet.apps', 'StatefulSet.apps']);
 
 /** Checks the charts' objects in their final form, so that a patch can mend a finding. */
 export function* checkChartObjects(snapshot: Snapshot): Iterable<AppFinding> {
@@ -50,6 +50,7 @@ export function* checkChartObjects(snapshot: Snapshot): Iterable<AppFinding> {
         'staged-too-early',
         `is in the stage ${resource.stage} but needs ${cite(need)} from ${need.stage}, so each stage would wait for the other for ever; ` +
           `${remedy}, or move this release to ${need.stage} or later`,
+        'staged-too-early',
       );
     }
   }
@@ -89,6 +90,6 @@ function secretRemedy({ release }: ChartObject): string {
 
 /** The objects of the app without which a workload's pods cannot start. */
 function providersFor(resource: Resource, snapshot: Snapshot): Set<Resource | undefined> {
-  const workload = WORKLOADS.has(resource.kind) ? workloadOf(resource) : undefined;
+  const workload = ROLLED_OUT_KINDS.has(resource.kind) ? workloadOf(resource) : undefined;
   return new Set((workload ? needsOf(workload) : []).map((reference) => providerOf(snapshot, reference)));
 }
