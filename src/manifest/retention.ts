@@ -1,4 +1,5 @@
 import { CRD } from './kinds';
+import { SYNC_OPTIONS } from './replacement';
 
 const HOLDS_DATA = new Set(['Namespace', CRD, 'PersistentVolume', 'PersistentVolumeClaim']);
 
@@ -6,3 +7,9 @@ const HOLDS_DATA = new Set(['Namespace', CRD, 'PersistentVolume', 'PersistentVol
 export function holdsData(kind: string): boolean {
   return HOLDS_DATA.has(kind);
 }
+
+/** Without the second, an object that has left Git would keep its Application OutOfSync for ever. */
+export const RETAINED_BY_ARGO_CD: Readonly<Record<string, string>> = {
+  [SYNC_OPTIONS]: 'Prune=false,Delete=false',
+  'argocd.argoproj.io/compare-options': 'IgnoreExtraneous',
+};

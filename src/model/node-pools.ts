@@ -3,7 +3,6 @@ import { derived } from './derived';
 import { declaredReleases } from './releases';
 import { declaredWorkloads } from './workloads';
 import { Resource } from '../manifest/resource';
-import { Snapshot } from '../manifest/snapshot';
 
 /** On each node of a pool, with the pool's name. */
 export const POOL_LABEL = 'karpenter.sh/nodepool';

@@ -126,6 +126,14 @@ describe.each(NAMED)('names under %s', (tool, delivery) => {
     expect(readTree(output(['a'], { outdir: target, delivery: delivery(), previousName: 'team-a' }))).toEqual(readTree(other));
   });
 
+  test("a refusal gives the steps that Argo CD's root needs, and only there", () => {
+    const { checkout, target: outdir } = deployed();
+    const renamed = refusal(checkout, () => output(['a'], { outdir, delivery: delivery('new') }));
+    const moved = refusal(checkout, () => output(['a'], { outdir, delivery: delivery('team-a', 'elsewhere') }));
+    expect(renamed.includes('argocd app delete team-a --cascade=false')).toBe(tool === 'argoCd');
+    expect(moved.includes('delete the old folder only in a later commit')).toBe(tool === 'argoCd');
+  });
+
   test('a new name that drops nothing needs nothing, and the old root objects are named', () => {
     expect(publish(output(['a', 'b'], { delivery: delivery('new') }), deployed().checkout)).toMatch(/removed \w+ [\w-]+\/team-a/);
   });

@@ -13,6 +13,8 @@ export interface Identity {
   readonly path?: string;
   /** The repository and revision that the GitOps tool reads, as far as the output tells. */
   readonly source?: string;
+  /** Whether its root is an Application, which applies itself and is never pruned. */
+  readonly isArgoCd?: boolean;
 }
 
 /** The objects at the top of an output, through which a GitOps tool applies the stages. */
@@ -31,7 +33,8 @@ export function identityOf([root]: readonly Data[]): Identity {
   if (root === undefined) return { name: DEFAULT_NAME };
   const { kind, metadata, spec } = root;
   if (kind === 'Application') {
-    return { name: metadata.name, path: spec?.source?.path, source: `${spec?.source?.repoURL} at ${spec?.source?.targetRevision}` };
+    const source = `${spec?.source?.repoURL} at ${spec?.source?.targetRevision}`;
+    return { name: metadata.name, path: spec?.source?.path, source, isArgoCd: true };
   }
   // Flux has a Kustomization `<name>-<stage>` for `./<path>/<stage>`.
   return {

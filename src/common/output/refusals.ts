@@ -1,7 +1,7 @@
 import * as fs from 'fs';
 import * as path from 'path';
 import { Disk, realPath } from './disk';
-import { describeApp, endsIn } from './identity';
+import { describeApp, endsIn, Identity } from './identity';
 import { isObjectFile, stagesOf } from './output';
 import { Plan } from './plan';
 import { readStored, Stored } from './stored';
@@ -92,7 +92,7 @@ function* takeover({ app, output, stored, removals }: Plan, circumstances: Circu
   const conflict = `${folder} holds ${describeApp(owner)}, which ${describeApp(app)} would replace`;
 
   if (!hasMoved && owner.path !== undefined && owner.path !== app.path) {
-    yield `${conflict}; give each app its own outdir, or delete the folder if its app is no longer needed`;
+    yield `${conflict}; give each app its own outdir, or delete the folder if its app is no longer needed${careWithPath(owner)}`;
     return;
   }
   if (owner.name === circumstances.previousName) return;
@@ -100,13 +100,27 @@ function* takeover({ app, output, stored, removals }: Plan, circumstances: Circu
   const dropped = removals.filter(isObjectFile).length;
   if (owner.name !== app.name && dropped > 0) {
     const consent = circumstances.consentBy === 'flag' ? `pass --previous-name ${owner.name}` : `set previousName to ${show(owner.name)}`;
-    yield `${conflict}, dropping ${dropped} of its objects; give each app its own path, or ${consent} if it is one app with a new name`;
+    yield `${conflict}, dropping ${dropped} of its objects; give each app its own path, or ${consent} if it is one app with a new name${careWithName(owner)}`;
     return;
   }
   const hasOtherSource = owner.source !== undefined && app.source !== undefined && owner.source !== app.source;
   if (hasOtherSource && isFromThisProcess(folder, circumstances)) {
     yield `${conflict}, and this program wrote it for ${owner.source}, not ${app.source}; give each app its own outdir`;
   }
+}
+
+/** A root Application learns its new path only from its old folder. */
+function careWithPath({ isArgoCd }: Identity): string {
+  if (!isArgoCd) return '';
+  return '; to move an app under Argo CD, write it to its new folder, copy the new application.yaml over the old one, and delete the old folder only in a later commit';
+}
+
+function careWithName({ isArgoCd, name }: Identity): string {
+  if (!isArgoCd) return '';
+  return (
+    `; the old root Application would go on syncing, so before you commit a new name, run \`argocd app delete ${name} --cascade=false\` ` +
+    "and the same for its releases' Applications, and afterwards apply the new application.yaml"
+  );
 }
 
 function* emptying({ output, stored, removals }: Plan, { allowEmpty, consentBy }: Circumstances): Iterable<string> {

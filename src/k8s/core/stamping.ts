@@ -28,13 +28,13 @@ export function stampEachRender(object: ApiObject, stamp: (manifest: Data) => vo
 /** Adds a tool's annotations. One that the user wrote stays. */
 export function addToolAnnotations({ metadata }: Data, annotations: Readonly<Record<string, string>>): void {
   for (const [key, value] of Object.entries(annotations)) {
-    metadata.annotations = { ...metadata.annotations, [key]: merged(metadata.annotations?.[key], value) };
+    metadata.annotations = { ...metadata.annotations, [key]: merged(key, metadata.annotations?.[key], value) };
   }
 }
 
-function merged(own: unknown, value: string): unknown {
-  // Argo CD keeps all its options in one list, of which the user may have a part.
-  const isList = value.includes('=');
+function merged(key: string, own: unknown, value: string): unknown {
+  // Argo CD keeps its options in lists, of which the user may have a part.
+  const isList = key.startsWith('argocd.argoproj.io/');
   if (!isList || typeof own !== 'string') return own ?? value;
   return [...new Set([...own.split(','), ...value.split(',')])].filter(Boolean).join(',');
 }

@@ -7,13 +7,13 @@ import { Data } from '../../common/objects';
 import { atLeast } from '../../common/versions';
 import { REPLACED_BY_ARGO_CD, SYNC_OPTIONS } from '../../manifest/replacement';
 import { Resource } from '../../manifest/resource';
+import { RETAINED_BY_ARGO_CD } from '../../manifest/retention';
 import { ownWave, STAGES, SYNC_WAVE, waveOfStage } from '../../manifest/stages';
 import { Driver, Release } from '../core/driver';
 import { emit, emitDisguised } from '../core/emit';
 import { configure } from '../core/settings';
 import { Stage } from '../core/staging';
 
-const RETAIN = 'Prune=false,Delete=false';
 const THIS_CLUSTER = 'https://kubernetes.default.svc';
 
 export interface ArgoCdSettings {
@@ -34,7 +34,7 @@ export interface ArgoCdSettings {
 export class ArgoCdDriver implements Driver {
   public readonly tool: string = 'Argo CD';
   public readonly path: string;
-  public readonly retentionAnnotations: Record<string, string> = { [SYNC_OPTIONS]: RETAIN };
+  public readonly retentionAnnotations: Record<string, string> = RETAINED_BY_ARGO_CD;
   public readonly replacementAnnotations: Driver['replacementAnnotations'] = REPLACED_BY_ARGO_CD;
   public readonly limits: Driver['limits'] = {
     valuesFrom: {
@@ -90,7 +90,7 @@ export class ArgoCdDriver implements Driver {
       'Root',
       this.application(
         name,
-        { [SYNC_OPTIONS]: RETAIN },
+        { [SYNC_OPTIONS]: RETAINED_BY_ARGO_CD[SYNC_OPTIONS] },
         {
           source: { repoUrl, path, targetRevision: revision },
           destination: { server: THIS_CLUSTER },

@@ -83,6 +83,8 @@ export interface ArgoCdDeliveryOptions {
   /**
    * The name of the root Application, and the prefix of the others. Two apps that share a cluster need different names.
    *
+   * Argo CD never removes the root of an old name. Before you change this, see the manual's page on bootstrapping.
+   *
    * @default "keelson"
    */
   readonly name?: string;

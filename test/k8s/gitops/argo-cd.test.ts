@@ -1,6 +1,7 @@
 import { Duration } from 'cdk8s';
 import * as k8s from '../../../src/k8s';
 import { addObject, errorOf, findingIds, meshedApp, synth, testApp } from '../../helpers';
+import { CLAIM_SPEC } from '../../specs';
 import { workloadSpec } from '../../specs';
 
 const WAVE = 'argocd.argoproj.io/sync-wave';
@@ -83,6 +84,19 @@ test('what holds data is neither pruned nor deleted, and keeps its own options',
   const output = synth(app);
   expect(output.get('Namespace').metadata.annotations[OPTIONS]).toBe('Prune=false,Delete=false');
   expect(output.get('PersistentVolumeClaim').metadata.annotations[OPTIONS]).toBe('Validate=false,Prune=false,Delete=false');
+});
+
+test('what is retained does not keep the root OutOfSync once it has left Git, and nothing else is ignored', () => {
+  const COMPARE = 'argocd.argoproj.io/compare-options';
+  const { app, chart } = testApp(argo());
+  new k8s.HardenedNamespace(chart, 'team');
+  new k8s.HardenedNamespace(chart, 'scratch', { retain: false });
+  addObject(chart, 'v1', 'PersistentVolumeClaim', 'data', { metadata: { annotations: { [COMPARE]: 'ServerSideDiff=true' } }, spec: CLAIM_SPEC });
+  const output = synth(app);
+  expect(output.get('Namespace', 'team').metadata.annotations[COMPARE]).toBe('IgnoreExtraneous');
+  expect(output.get('PersistentVolumeClaim').metadata.annotations[COMPARE]).toBe('ServerSideDiff=true,IgnoreExtraneous');
+  expect(output.get('Namespace', 'scratch').metadata.annotations?.[COMPARE]).toBeUndefined();
+  expect(output.read('application.yaml').metadata.annotations[COMPARE]).toBeUndefined();
 });
 
 test('what istiod changes in its validators is ignored, also while syncing', () => {

@@ -20,7 +20,7 @@ function named(type: ResourceType, name: string, otherTags: typeof ROLE_TAGS = [
   return [{ ResourceType: type, Tags: [{ Key: 'Name', Value: name }, ...otherTags] }];
 }
 
-async function createNetwork({ ec2 }: Moto): Promise<Omit<Account, 'url'>> {
+export async function createNetwork({ ec2 }: Moto): Promise<Omit<Account, 'url'>> {
   const { Vpc } = await ec2.send(new CreateVpcCommand({ CidrBlock: '10.0.0.0/16' }));
   const VpcId = Vpc!.VpcId!;
   for (const [index, zone] of ['a', 'b', 'c'].entries()) {
@@ -37,9 +37,11 @@ async function createNetwork({ ec2 }: Moto): Promise<Omit<Account, 'url'>> {
   return { vpcId: VpcId, backendGroupId: GroupId! };
 }
 
-async function createWebAcl(moto: Moto, Name: string): Promise<void> {
+/** Returns its ARN. */
+export async function createWebAcl(moto: Moto, Name: string): Promise<string> {
   const VisibilityConfig = { SampledRequestsEnabled: false, CloudWatchMetricsEnabled: false, MetricName: Name };
-  await moto.call('wafv2', 'CreateWebACL', { Name, Scope: 'REGIONAL', DefaultAction: { Allow: {} }, VisibilityConfig });
+  const { Summary } = await moto.call('wafv2', 'CreateWebACL', { Name, Scope: 'REGIONAL', DefaultAction: { Allow: {} }, VisibilityConfig });
+  return Summary.ARN;
 }
 
 /**

@@ -1,10 +1,11 @@
 // The load balancer lab: the real AWS Load Balancer Controller, an API server and moto, in a network namespace with no route out.
-// It shows whether the controller can build its model of a group. Nothing is deployed.
-import { spawn, spawnSync } from 'child_process';
+// It shows whether the controller can build its model of a group, and what a load balancer in moto has after each of a series of changes.
+import { ChildProcess, spawn, spawnSync } from 'child_process';
 import { once } from 'events';
 import * as fs from 'fs';
 import * as path from 'path';
-import { CHARTS, CLUSTER, Need } from '..';
+import { CHARTS, CLUSTER, Manifest, Need } from '..';
+import type { Deployed } from './deploying';
 import { Group, Judged } from '../../recordings/alb';
 import { ask, nextReply, nodeCommand } from '../mesh/channel';
 import { pathOf } from '../needs';
@@ -28,17 +29,37 @@ export const ALB_CONTROLLER: Need[] = [...CLUSTER, 'moto_server', CHART, whyNoCo
 /** The lab's process is the first of its PID namespace, so every other one ends with it. */
 const NAMESPACES = ['--net', '--pid', '--fork', '--mount-proc', '--kill-child'];
 
-export async function judgeByController(groups: readonly Group[], scratch: string): Promise<Judged[]> {
-  const sandbox = spawn('unshare', [...NAMESPACES, ...nodeCommand(path.join(__dirname, 'sandbox.ts'))], {
+const crdFile = () => path.join(pathOf(CHART), 'crds/crds.yaml');
+
+async function inSandbox<Result>(file: string, scratch: string, work: (sandbox: ChildProcess) => Promise<Result>): Promise<Result> {
+  const sandbox = spawn('unshare', [...NAMESPACES, ...nodeCommand(path.join(__dirname, file))], {
     env: { ...process.env, TMPDIR: scratch },
     stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
   });
   const exited = once(sandbox, 'exit');
   try {
     await nextReply(sandbox);
-    return await ask<Judged[]>(sandbox, { groups, crdFile: path.join(pathOf(CHART), 'crds/crds.yaml') });
+    return await work(sandbox);
   } finally {
     if (sandbox.connected) sandbox.disconnect();
     await exited;
   }
+}
+
+export function judgeByController(groups: readonly Group[], scratch: string): Promise<Judged[]> {
+  return inSandbox('sandbox.ts', scratch, (sandbox) => ask<Judged[]>(sandbox, { groups, crdFile: crdFile() }));
+}
+
+/** An account with one load balancer. */
+export interface DeployingLab {
+  readonly webAclArn: string;
+  /** Applies the Ingresses of one group, and waits until the controller has deployed them. */
+  deploy(ingresses: Manifest[]): Promise<Deployed>;
+}
+
+export function withDeployingController(scratch: string, work: (lab: DeployingLab) => Promise<void>): Promise<void> {
+  return inSandbox('deploying.ts', scratch, async (sandbox) => {
+    const webAclArn = await ask<string>(sandbox, { crdFile: crdFile() });
+    await work({ webAclArn, deploy: (ingresses) => ask<Deployed>(sandbox, { ingresses }) });
+  });
 }

@@ -1,12 +1,11 @@
 // The first process in the lab's namespaces.
-import { execFileSync, spawn } from 'child_process';
+import { execFileSync } from 'child_process';
 import { once } from 'events';
 import * as fs from 'fs';
-import * as path from 'path';
 import { createInterface } from 'readline';
 import { Account, startAccount } from './account';
+import { startController } from './controller';
 import { CLASSES, Group, ingressesOf, Judged, surroundingsIn } from '../../recordings/alb';
-import { REGION } from '../aws/moto';
 import { Cluster } from '../cluster';
 import { serve } from '../mesh/channel';
 import { parseManifests } from '../render';
@@ -14,27 +13,6 @@ import { parseManifests } from '../render';
 /** The controller reads every Ingress that it watches for each group, so a namespace gets only so many groups. */
 const BATCH = 100;
 const BATCH_TIMEOUT_MS = 240_000;
-
-function startController(cluster: Cluster, account: Account, namespace: string) {
-  const flags = [
-    `--kubeconfig=${cluster.kubeconfig}`,
-    `--watch-namespace=${namespace}`,
-    '--cluster-name=lab',
-    `--aws-region=${REGION}`,
-    `--aws-vpc-id=${account.vpcId}`,
-    `--backend-security-group=${account.backendGroupId}`,
-    `--ingress-max-concurrent-reconciles=${BATCH}`,
-    '--enable-leader-election=false',
-    '--metrics-bind-addr=0',
-    '--health-probe-bind-addr=127.0.0.1:61779',
-    `--webhook-cert-dir=${path.dirname(cluster.kubeconfig)}`,
-    '--webhook-cert-file=apiserver.crt',
-    '--webhook-key-file=apiserver.key',
-  ];
-  const env = { AWS_ENDPOINT_URL: account.url, AWS_EC2_METADATA_DISABLED: 'true', AWS_ACCESS_KEY_ID: 'lab', AWS_SECRET_ACCESS_KEY: 'lab' };
-  const program = path.resolve(process.env.KEELSON_ALB!, 'controller');
-  return spawn(program, flags, { env, stdio: ['ignore', 'ignore', 'pipe'], timeout: BATCH_TIMEOUT_MS, killSignal: 'SIGKILL' });
-}
 
 /** The verdict on a group in a line of the controller's log, if there is one. */
 function verdictIn(line: string): { name: string; refusal?: string } | undefined {
@@ -51,7 +29,8 @@ async function judgeBatch(cluster: Cluster, account: Account, namespace: string,
   for (const manifest of surroundingsIn(namespace)) await cluster.api.create(manifest);
   await Promise.all(groups.flatMap((group) => ingressesOf(group, namespace)).map((ingress) => cluster.api.create(ingress)));
 
-  const controller = startController(cluster, account, namespace);
+  const flags = [`--watch-namespace=${namespace}`, `--ingress-max-concurrent-reconciles=${BATCH}`];
+  const controller = startController(cluster, account, { flags, timeout: BATCH_TIMEOUT_MS });
   const exited = once(controller, 'exit');
   const refusals = new Map<string, string | undefined>();
   const undecided = () => groups.filter(({ name }) => !refusals.has(name));

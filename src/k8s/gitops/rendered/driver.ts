@@ -14,6 +14,7 @@ import { Data, firstDifference } from '../../../common/objects';
 import { CRD, kindOf } from '../../../manifest/kinds';
 import { REPLACED_BY_ARGO_CD, REPLACED_BY_FLUX } from '../../../manifest/replacement';
 import { Resource } from '../../../manifest/resource';
+import { RETAINED_BY_ARGO_CD } from '../../../manifest/retention';
 import { STAGES } from '../../../manifest/stages';
 import { contextOf } from '../../core/context';
 import { Driver, Release } from '../../core/driver';
@@ -35,7 +36,7 @@ export class RenderedDriver implements Driver {
   public readonly path: string;
   /** kubectl deletes nothing, but the folder may be given to either GitOps tool. */
   public readonly retentionAnnotations: Record<string, string> = {
-    'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+    ...RETAINED_BY_ARGO_CD,
     'kustomize.toolkit.fluxcd.io/prune': 'disabled',
   };
   public readonly replacementAnnotations: Driver['replacementAnnotations'] = { ...REPLACED_BY_ARGO_CD, ...REPLACED_BY_FLUX };
