@@ -80,10 +80,12 @@ Prints the routes in the manifests, from load balancers to Services, as a Mermai
 
 Copies what \`cdk8s synth\` wrote to OUTPUT into a Git checkout, at the path that the app's delivery names.
 Files from an earlier publish that are no longer needed are removed, and no other file is touched.
+First it prints what the change will delete, and what will get stuck, as \`keelson diff\` does.
 Each object that is removed is named. Exits with 2, and changes nothing, if it refuses.
 
   --allow-empty               an output without objects may replace one that has some
-  --previous-name NAME        the app had this name, and objects written under it may be dropped`,
+  --previous-name NAME        the app had this name, and objects written under it may be dropped
+  --refuse-destructive        writes nothing if anything would be lost or stuck, or if that cannot be told`,
     run: publishCommand,
   },
 };

@@ -1,6 +1,7 @@
 import * as fs from 'fs';
 import * as path from 'path';
 import { parseArgs } from 'util';
+import { forewarn } from './forewarning';
 import { readWholeOutput } from './whole-output';
 import { realPath } from '../common/output/disk';
 import { Consent } from '../common/output/refusals';
@@ -11,16 +12,20 @@ export function publishCommand(args: string[]): number {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { 'allow-empty': { type: 'boolean' }, 'previous-name': { type: 'string' } },
+    options: { 'allow-empty': { type: 'boolean' }, 'previous-name': { type: 'string' }, 'refuse-destructive': { type: 'boolean' } },
   });
   if (positionals.length !== 2) throw new Error('publish needs two folders; usage: keelson publish OUTPUT CHECKOUT');
   const [from, checkout] = positionals;
-  console.log(publish(from, checkout, { allowEmpty: values['allow-empty'], previousName: values['previous-name'] }));
+  const consent = { allowEmpty: values['allow-empty'], previousName: values['previous-name'] };
+  console.log(publish(from, checkout, consent, (target) => forewarn(target, from, values['refuse-destructive'] ?? false)));
   return 0;
 }
 
-/** Copies a synthesized repository to the place in a Git checkout that its delivery names. Returns a summary. */
-export function publish(from: string, checkout: string, consent: Consent = {}): string {
+/**
+ * Copies a synthesized repository to the place in a Git checkout that its delivery names. Returns a summary.
+ * @param beforeWriting is given that place, and may throw
+ */
+export function publish(from: string, checkout: string, consent: Consent = {}, beforeWriting?: (target: string) => void): string {
   const output = readWholeOutput(from);
   if (!fs.existsSync(checkout)) throw new Error(`${checkout} does not exist; clone the GitOps repository there`);
   if (!fs.existsSync(path.join(checkout, '.git'))) {
@@ -29,6 +34,7 @@ export function publish(from: string, checkout: string, consent: Consent = {}): 
   refuseLinksOut(checkout, output.path);
 
   const target = path.join(checkout, output.path);
+  beforeWriting?.(target);
   return `${target}: ${describeChanges(writeOutput(target, output, { ...consent, consentBy: 'flag' }))}`;
 }
 

@@ -3,7 +3,7 @@ import { derived } from './derived';
 import { DeclaredRelease, declaredReleases } from './releases';
 import { valueAt } from '../common/objects';
 import { APPLICATION, CRD, groupOf } from '../manifest/kinds';
-import { Resource } from '../manifest/resource';
+import { Resource, ResourceOf } from '../manifest/resource';
 import { isBuiltIn } from '../manifest/schema/known';
 import { Snapshot } from '../manifest/snapshot';
 
@@ -75,9 +75,20 @@ export function constraintKindOf({ manifest }: Resource): string {
   return `${valueAt(manifest, ['spec', 'crd', 'spec', 'names', 'kind'])}.constraints.gatekeeper.sh`;
 }
 
+export function kindDefinedBy({ spec }: ResourceOf<typeof CRD>): string {
+  return `${spec.names?.kind}.${spec.group}`;
+}
+
+const definitions = derived((snapshot) => new Map(snapshot.ofKind(CRD).map((crd) => [kindDefinedBy(crd), crd])));
+
+/** The CRD of a kind, if it is among the manifests. */
+export function definitionOf(snapshot: Snapshot, kind: string): ResourceOf<typeof CRD> | undefined {
+  return definitions(snapshot).get(kind);
+}
+
 /** The kinds of the CRDs among the manifests, and of those that Gatekeeper makes of its templates. */
 export const definedKinds = derived((snapshot): ReadonlySet<string> => {
-  const defined = snapshot.ofKind(CRD).map(({ spec }) => `${spec.names?.kind}.${spec.group}`);
+  const defined = definitions(snapshot).keys();
   const templated = snapshot.ofKind(CONSTRAINT_TEMPLATE).map(constraintKindOf);
   return new Set([...defined, ...templated]);
 });

@@ -49,6 +49,8 @@ function edit(folder: string, file: string, change: (text: string) => string) {
   fs.writeFileSync(path.join(folder, file), change(fs.readFileSync(path.join(folder, file), 'utf8')));
 }
 
+// publish says there what is lost.
+beforeEach(() => jest.spyOn(console, 'error').mockImplementation());
 afterEach(() => jest.restoreAllMocks());
 
 describe.each(ALL)('under %s', (_, delivery) => {

@@ -45,6 +45,15 @@ export class Change {
   }
 }
 
+/** Makes a function of a change work out its answer once, however many detectors ask. */
+export function oncePerChange<R>(compute: (change: Change) => R): (change: Change) => R {
+  const answers = new WeakMap<Change, R>();
+  return (change) => {
+    if (!answers.has(change)) answers.set(change, compute(change));
+    return answers.get(change)!;
+  };
+}
+
 /** Of objects that are declared twice, the first counts, as it does in the model. */
 function distinctObjects(snapshot: Snapshot): Resource[] {
   return Array.from(snapshot.byIdentity.values(), ([first]) => first);

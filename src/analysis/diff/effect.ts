@@ -1,5 +1,6 @@
 import { Change } from './change';
 import { Resource } from '../../manifest/resource';
+import { StageName } from '../../manifest/stages';
 
 /** Worst first. */
 export const GROUPS = ['lost', 'stuck', 'opened', 'broken', 'routine'] as const;
@@ -19,6 +20,12 @@ export interface Effect {
   readonly remedy?: string;
   /** The commits, in order, that make the same change safely. Each must be applied before the next is pushed. */
   readonly safeCommits?: readonly string[];
+  /** The objects in sight that are deleted with it, such as those of a Namespace. */
+  readonly alsoDeleted?: readonly Resource[];
+  /** The stage that can no longer be applied because of it. */
+  readonly stops?: StageName;
+  /** Set if it happens only once that stage, which the same change stops, is applied again. */
+  readonly waitsFor?: StageName;
   /** The other objects whose change it accounts for, which are then not listed again among the rest. */
   readonly related?: readonly Resource[];
 }
@@ -35,5 +42,8 @@ export function withTexts(effect: Effect, rewrite: (text: string) => string): Ef
   };
 }
 
+/** An effect as its detector gives it. */
+export type Detected = Omit<Effect, 'group'>;
+
 /** A pure function of a change, which finds effects of the group that it is listed under. */
-export type Detector = (change: Change) => Omit<Effect, 'group'>[];
+export type Detector = (change: Change) => Detected[];

@@ -2,19 +2,38 @@
 import { albSettingsStay } from './alb-settings-stay';
 import { Change } from './change';
 import { Detector, Effect, Group, GROUPS, withTexts } from './effect';
+import { deletedWithData, deletedWithoutData, rerunJobs } from './lost/deleted';
+import { claimsScaledAway, deletedAlbs, deletedServiceBalancers, retargetedFolders } from './lost/in-place';
+import { abandonedReleases, uninstalledReleases } from './lost/releases';
+import { retainedObjects } from './lost/retained';
 import { concealerFor } from './secrecy';
+import { strandedObjects } from './stuck/finalizers';
+import { homelessObjects } from './stuck/homeless';
+import { prunedInUse } from './stuck/in-use';
+import { refusedUpdates } from './stuck/refused';
+import { strandedRoot } from './stuck/root-application';
 
 /** Within a group, the detector of the worse effects comes first. */
 const DETECTORS: Record<Group, readonly Detector[]> = {
-  lost: [],
+  lost: [
+    deletedWithData,
+    uninstalledReleases,
+    claimsScaledAway,
+    retargetedFolders,
+    deletedAlbs,
+    deletedServiceBalancers,
+    deletedWithoutData,
+    abandonedReleases,
+    retainedObjects,
+  ],
 
-  stuck: [albSettingsStay],
+  stuck: [refusedUpdates, homelessObjects, strandedRoot, strandedObjects, prunedInUse, albSettingsStay],
 
   opened: [],
 
   broken: [],
 
-  routine: [],
+  routine: [rerunJobs],
 };
 
 /** The effects of a change, worst first. Only the detectors of the given groups run. */
