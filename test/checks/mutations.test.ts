@@ -348,7 +348,7 @@ test.each<[string, () => unknown]>([
     () => [delete destination().port, service().spec.ports.push({ name: 'admin', port: 81, targetPort: 9090 })],
   ],
   ['a workload has its own URL', () => tell('api', 'http://api')],
-  ["a URL outside the cluster starts like a Service's", () => tell('shop', 'http://api.production.example.com')],
+  ["a URL outside the cluster starts like a Service's", () => [tell('shop', 'http://api.production.example.com'), letShopOut(80)]],
   ['the NetworkPolicy has a range of ports', () => Object.assign(admission().ports[0], { port: 9000, endPort: 9100 })],
 ])('nothing is broken when %s', (_, change) => {
   change();

@@ -31,8 +31,9 @@ export function checkLogin(scope: Construct, problems: Problems, alb: AlbOptions
   if ((oidc == null) === (cognito == null)) problems.add('give exactly one of alb.login.oidc and alb.login.cognito');
 
   if (oidc != null && problems.check('alb.login.oidc', oidc, struct)) checkOidc(problems, oidc);
-  if (oidc != null && alb.autoMode)
+  if (oidc != null && alb.autoMode) {
     problems.add('EKS Auto Mode does not support alb.login.oidc; use cognito, or the load balancer controller');
+  }
   if (cognito != null && problems.check('alb.login.cognito', cognito, struct)) checkCognito(scope, problems, cognito);
 
   checkFilled(problems, 'alb.login.scopes', login.scopes, scopeName);

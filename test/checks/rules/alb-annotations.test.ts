@@ -185,7 +185,10 @@ describe('the account', () => {
   ];
 
   test.each([rendered, released])("of a certificate is that of the controller's role (%#)", (controllerIn) => {
-    expect(found(TLS, ...controllerIn('444455556666'))).toMatchObject({ ids: ['alb-account'], text: expect.stringContaining('444455556666') });
+    expect(found(TLS, ...controllerIn('444455556666'))).toMatchObject({
+      ids: ['alb-account'],
+      text: expect.stringContaining('444455556666'),
+    });
     expect(found(TLS, ...controllerIn('111122223333')).ids).toEqual([]);
   });
 

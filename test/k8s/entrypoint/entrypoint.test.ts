@@ -84,7 +84,8 @@ describe('the workload', () => {
 
   test('is never guessed, and never empty', () => {
     expect(refusal({ workloadSelector: undefined })).toBe(
-      '[platform/api] Service production/api is not in this app, so its pods are unknown; set workloadSelector to their labels',
+      '[platform/api] Service production/api is not in this app, so its pods are unknown; set workloadSelector to their labels, ' +
+        'or renderForChecks on the release that makes it',
     );
     expect(refusal({ workloadSelector: {} })).toContain('workloadSelector is empty');
   });
