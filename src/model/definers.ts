@@ -4,7 +4,7 @@ import { derived } from './derived';
 import { DeclaredRelease, declaredReleases } from './releases';
 import { Doubt } from './verdict';
 import { groupBy, valueAt } from '../common/objects';
-import { CRD, groupOf, HELM_RELEASE } from '../manifest/kinds';
+import { CRD, groupOf, HELM_RELEASE, kindSet } from '../manifest/kinds';
 import { isKind, Resource } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 
@@ -15,13 +15,17 @@ export interface Definer {
   readonly doubt?: Doubt;
 }
 
-const ARGO_CD_KINDS = /^(Application|ApplicationSet|AppProject)\./;
+const BY_NAME: Doubt = { because: "only the chart's name says that it has this kind", isSlight: true };
+
+export const ARGO_CD_KINDS = kindSet({ 'argoproj.io': 'Application ApplicationSet AppProject' });
 
 /** How charts are told to leave their CRDs out. */
 const CRD_SWITCHES = ['installCRDs', 'crds.enabled', 'crds.install', 'crds.create'];
 
-/** Words of a chart's name that do not tell whose kinds it has. */
-const GENERAL_WORDS = new Set('chart cluster controller controllers crd crds helm k8s kubernetes manager operator system'.split(' '));
+/** Words by which a chart's name says that it has kinds. */
+const OPERATOR_WORDS = ['controller', 'controllers', 'crd', 'crds', 'manager', 'operator'];
+/** Words that do not tell whose kinds those are. Istio's chart `gateway` has none. */
+const GENERAL_WORDS = [...OPERATOR_WORDS, ...'app backend chart cluster gateway helm k8s kubernetes service system'.split(' ')];
 
 const declaredDefiners = derived((snapshot): ReadonlyMap<string, readonly { resource: Resource }[]> => {
   const crds = snapshot.ofKind(CRD).map((crd) => ({ kind: `${crd.spec.names?.kind}.${crd.spec.group}`, by: crd }));
@@ -37,11 +41,10 @@ export function definersOf(snapshot: Snapshot, kind: string): Definer[] {
   const isUnseen = (release: DeclaredRelease): boolean => !release.resource.isPreviewed && !leavesCrdsOut(release);
   const known = releasesInstalling(snapshot, groupOf(kind)).filter((release) => isUnseen(release) && hasKind(release, kind));
   const sure = [...declared, ...known.map((release) => ({ resource: release.resource, doubt: doubtAbout(release) }))];
-  if (sure.length === 0 && isInstalled(snapshot, kind)) return [];
-
-  const likely = declaredReleases(snapshot).filter((release) => isUnseen(release) && !known.includes(release) && isNamedAfter(release, kind));
-  const doubt = { because: "only the chart's name says that it has this kind", isSlight: true };
-  return [...sure, ...likely.map(({ resource }) => ({ resource, doubt }))].filter(({ resource }) => resource.stage);
+  const mayComeFromAnother = declared.length === 0 && (sure.length > 0 || !isInstalled(snapshot, kind));
+  const others = mayComeFromAnother ? declaredReleases(snapshot).filter((release) => isUnseen(release) && !known.includes(release)) : [];
+  const likely = others.filter((release) => isNamedAfter(release, kind)).map(({ resource }) => ({ resource, doubt: BY_NAME }));
+  return [...sure, ...likely].filter(({ resource }) => resource.stage);
 }
 
 function doubtAbout({ hasHiddenInputs }: DeclaredRelease): Doubt | undefined {
@@ -50,7 +53,7 @@ function doubtAbout({ hasHiddenInputs }: DeclaredRelease): Doubt | undefined {
 
 /** Argo's projects share one group. */
 function hasKind({ chart = '' }: DeclaredRelease, kind: string): boolean {
-  return groupOf(kind) !== 'argoproj.io' || chart.endsWith('argo-cd') === ARGO_CD_KINDS.test(kind);
+  return groupOf(kind) !== 'argoproj.io' || chart.endsWith('argo-cd') === ARGO_CD_KINDS.has(kind);
 }
 
 function leavesCrdsOut({ resource, values }: DeclaredRelease): boolean {
@@ -59,11 +62,19 @@ function leavesCrdsOut({ resource, values }: DeclaredRelease): boolean {
   return switches.includes(false) && !switches.includes(true);
 }
 
-/** Whether each telling word of the chart's name is in the kind or its group, as for `strimzi-kafka-operator` and `kafka.strimzi.io`. */
+/**
+ * Whether each telling word of the chart's name is in the kind or its group, as for `strimzi-kafka-operator` and `kafka.strimzi.io`.
+ * A chart that is no operator by name must match the kind or the group's owner: `traefik` has the kinds of `traefik.io`, but
+ * `postgresql` not those of `postgresql.cnpg.io`.
+ */
 function isNamedAfter({ chart = '' }: DeclaredRelease, kind: string): boolean {
   const singular = (word: string): string => word.replace(/s$/, '');
-  const ofKind = kind.toLowerCase().split(/[.-]/).map(singular);
-  const ofChart = chart.toLowerCase().split('/').pop()!.split('-');
-  const telling = ofChart.filter((word) => !GENERAL_WORDS.has(word));
-  return telling.length > 0 && telling.every((word) => ofKind.includes(singular(word)));
+  const words = chart.toLowerCase().split('/').pop()!.split('-');
+  const telling = words.filter((word) => !GENERAL_WORDS.includes(word)).map(singular);
+
+  const labels = kind.toLowerCase().split('.');
+  const isOperator = words.some((word) => OPERATOR_WORDS.includes(word));
+  const significant = isOperator ? labels : [labels[0], labels.at(-2) ?? ''];
+  const ofKind = significant.flatMap((label) => label.split('-')).map(singular);
+  return telling.length > 0 && telling.every((word) => ofKind.includes(word));
 }

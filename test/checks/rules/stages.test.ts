@@ -154,6 +154,10 @@ describe('a custom resource', () => {
     ['of Argo CD, beside its release', (c) => [release(c, 'argo-cd', { stage: APPS }), inStage(CONFIG, custom(c, 'argoproj.io/v1alpha1', 'AppProject'))], { flux: 'error', argoCd: 'fine' }],
     ['beside a chart that is named after its group', (c) => [release(c, 'strimzi-kafka-operator', { stage: APPS }), custom(c, 'kafka.strimzi.io/v1', 'Kafka')], { flux: 'warning' }],
     ['beside a chart that is named after its kind', (c) => [release(c, 'widgets', { stage: APPS }), custom(c, 'example.com/v1', 'Widget')], { flux: 'warning' }],
+    ["beside a chart that is named after its group's owner", (c) => [release(c, 'traefik', { stage: APPS }), custom(c, 'traefik.io/v1alpha1', 'Middleware')], { flux: 'warning' }],
+    ['beside a chart of what its operator runs', (c) => [release(c, 'postgresql', { stage: APPS }), custom(c, 'postgresql.cnpg.io/v1', 'Backup')], { flux: 'fine' }],
+    ["beside Istio's gateway chart", (c) => [release(c, 'gateway', { stage: APPS }), custom(c, 'gateway.networking.k8s.io/v1', 'Gateway')], { flux: 'fine' }],
+    ["beside its ConstraintTemplate, after Gatekeeper", (c) => [release(c, 'gatekeeper'), template(c), inStage(CONFIG, constraint(c))], { flux: 'error' }],
     ["beside a chart that shares a company's name", (c) => [release(c, 'acme-shop', { stage: APPS }), custom(c, 'db.acme.com/v1', 'Database')], { flux: 'fine' }],
     [
       'beside a chart of its name, after its operator',

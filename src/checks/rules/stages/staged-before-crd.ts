@@ -1,9 +1,9 @@
-import { APPLICATION, CRD } from '../../../manifest/kinds';
+import { CRD } from '../../../manifest/kinds';
 import { cite, Resource } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { isLater, StageName, STAGES } from '../../../manifest/stages';
 import { applierOf } from '../../../model/applier';
-import { Definer, definersOf } from '../../../model/definers';
+import { ARGO_CD_KINDS, Definer, definersOf } from '../../../model/definers';
 import { injectsSidecars } from '../../../model/mesh/data-plane';
 import { DeclaredRelease, declaredReleases } from '../../../model/releases';
 import { comesAfter, stepOf } from '../../../model/stage-order';
@@ -51,8 +51,7 @@ function violationOf(snapshot: Snapshot, resource: Resource, { resource: definer
 
 /** The kinds of the tool itself were there before the repository. */
 function isOfTool(snapshot: Snapshot, resource: Resource): boolean {
-  const isArgoCdKind = resource.kind === APPLICATION || /^(AppProject|ApplicationSet)\.argoproj\.io$/.test(resource.kind);
-  return isArgoCdKind && applierOf(snapshot, resource).tool === 'argo-cd';
+  return ARGO_CD_KINDS.has(resource.kind) && applierOf(snapshot, resource).tool === 'argo-cd';
 }
 
 export const stagedBeforeCrd: Rule = {
