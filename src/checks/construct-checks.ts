@@ -65,7 +65,10 @@ export const CONSTRUCT_CHECKS = {
   },
   'quota-without-defaults': { severity: 'warning', summary: 'A quota would refuse containers that set no resources.' },
   'role-guard-unavailable': { severity: 'warning', summary: 'The cluster is too old to hold pods back until they have their IAM role.' },
-  'replacement-not-covered': { severity: 'warning', summary: "`Replacing` finds no Job, or one in a release's chart that it cannot reach." },
+  'replacement-not-covered': {
+    severity: 'warning',
+    summary: "`Replacing` finds no Job, or one in a release's chart that it cannot reach.",
+  },
   'restart-not-covered': {
     severity: 'warning',
     summary: '`Restarting` finds no workload, or a workload reads a ConfigMap that the app does not write.',

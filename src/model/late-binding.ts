@@ -56,7 +56,9 @@ const consumers = derived((snapshot): ReadonlyMap<string, readonly Resource[]> =
     }
   }
   for (const release of declaredReleases(snapshot)) {
-    for (const named of namedInValues(release).filter(({ kind }) => kind === CLAIM)) append(byClaim, qualifiedName(named), release.resource);
+    for (const named of namedInValues(release).filter(({ kind }) => kind === CLAIM)) {
+      append(byClaim, qualifiedName(named), release.resource);
+    }
   }
   return byClaim;
 });

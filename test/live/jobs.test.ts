@@ -134,10 +134,14 @@ describeLive('a Job under kubectl', [...CLUSTER, 'kube-controller-manager', 'kub
     execFileSync('sh', [script, `--kubeconfig=${cluster.kubeconfig}`, `--cache-dir=${cacheDir}`], { env, stdio: 'pipe' });
   };
 
-  test('is rerun by apply.sh for a change that is immutable, and for no other', async () => {
-    expect(await reruns(cluster, 'script', (state) => applyScript('script', state))).toEqual(EXPECTED);
-    expect(await cluster.api.list('batch/v1', 'Job', { namespace: 'script' })).toHaveLength(1);
-  }, FLUX_TIMEOUT);
+  test(
+    'is rerun by apply.sh for a change that is immutable, and for no other',
+    async () => {
+      expect(await reruns(cluster, 'script', (state) => applyScript('script', state))).toEqual(EXPECTED);
+      expect(await cluster.api.list('batch/v1', 'Job', { namespace: 'script' })).toHaveLength(1);
+    },
+    FLUX_TIMEOUT,
+  );
 
   test('leaves apply.sh as shellcheck wants it', () => {
     const { folder } = outputOf(k8s.Delivery.rendered(), 'script', { isReplacing: true });
@@ -149,17 +153,21 @@ describeLive('a Job under kubectl', [...CLUSTER, 'kube-controller-manager', 'kub
     expect(() => applyScript('kept', { image: 'migrate:2.0.0' })).toThrow('field is immutable');
   });
 
-  test("is rerun likewise by the commands that Argo CD makes of the Job's sync options", async () => {
-    const delivery = k8s.Delivery.argoCd({ repoUrl: 'https://git.example.com/fleet.git', path: 'platform' });
-    const sync = (state: State) => {
-      const output = outputOf(delivery, 'argo', state);
-      for (const manifest of [output.get('Namespace'), output.get('Job')]) {
-        const options: string[] = manifest.metadata.annotations['argocd.argoproj.io/sync-options']?.split(',') ?? [];
-        const mode = options.includes('ServerSideApply=false') ? [] : ['--server-side', '--force-conflicts'];
-        const force = options.includes('Force=true') ? ['--force'] : [];
-        cluster.kubectl(['apply', '--field-manager=argocd-controller', ...mode, ...force, '--filename=-'], JSON.stringify(manifest));
-      }
-    };
-    expect(await reruns(cluster, 'argo', sync)).toEqual(EXPECTED);
-  }, FLUX_TIMEOUT);
+  test(
+    "is rerun likewise by the commands that Argo CD makes of the Job's sync options",
+    async () => {
+      const delivery = k8s.Delivery.argoCd({ repoUrl: 'https://git.example.com/fleet.git', path: 'platform' });
+      const sync = (state: State) => {
+        const output = outputOf(delivery, 'argo', state);
+        for (const manifest of [output.get('Namespace'), output.get('Job')]) {
+          const options: string[] = manifest.metadata.annotations['argocd.argoproj.io/sync-options']?.split(',') ?? [];
+          const mode = options.includes('ServerSideApply=false') ? [] : ['--server-side', '--force-conflicts'];
+          const force = options.includes('Force=true') ? ['--force'] : [];
+          cluster.kubectl(['apply', '--field-manager=argocd-controller', ...mode, ...force, '--filename=-'], JSON.stringify(manifest));
+        }
+      };
+      expect(await reruns(cluster, 'argo', sync)).toEqual(EXPECTED);
+    },
+    FLUX_TIMEOUT,
+  );
 });

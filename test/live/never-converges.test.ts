@@ -52,13 +52,19 @@ describeLive('under Flux', [...FLUX, CHARTS[`istio-${ISTIO}`]], () => {
     const app = await flux.app('claim');
     const program = (stage: k8s.Stage) => (chart: Chart) => {
       namespace(chart, 'claim');
-      addObject(chart, 'storage.k8s.io/v1', 'StorageClass', 'late', { provisioner: 'lab.example.com', volumeBindingMode: 'WaitForFirstConsumer' });
+      addObject(chart, 'storage.k8s.io/v1', 'StorageClass', 'late', {
+        provisioner: 'lab.example.com',
+        volumeBindingMode: 'WaitForFirstConsumer',
+      });
       const spec = { ...CLAIM_SPEC, storageClassName: 'late' };
       k8s.Staging.assign(addObject(chart, 'v1', 'PersistentVolumeClaim', 'data', { namespace: 'claim', spec }), stage);
       const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }];
       addObject(chart, 'apps/v1', 'Deployment', 'db', { namespace: 'claim', spec: workloadSpec('db', { volumes }) });
     };
-    expect(await stuckWith(app, 'claim-before-pods', program(BASE))).toMatchObject({ stage: 'base', message: expect.stringContaining('first consumer') });
+    expect(await stuckWith(app, 'claim-before-pods', program(BASE))).toMatchObject({
+      stage: 'base',
+      message: expect.stringContaining('first consumer'),
+    });
     expect(await mended(app, program(APPS))).toEqual(NOTHING);
   });
 
@@ -68,14 +74,20 @@ describeLive('under Flux', [...FLUX, CHARTS[`istio-${ISTIO}`]], () => {
       namespace(chart, 'early');
       k8s.Staging.assign(addObject(chart, 'v1', 'ConfigMap', 'settings', { namespace: 'early' }), stage);
       const containers = [{ name: 'web', image: 'web:1.0.0', envFrom: [{ configMapRef: { name: 'settings' } }] }];
-      k8s.Staging.assign(addObject(chart, 'apps/v1', 'Deployment', 'web', { namespace: 'early', spec: workloadSpec('web', { containers }) }), CONFIG);
+      k8s.Staging.assign(
+        addObject(chart, 'apps/v1', 'Deployment', 'web', { namespace: 'early', spec: workloadSpec('web', { containers }) }),
+        CONFIG,
+      );
     };
     expect(await stuckWith(app, 'staged-too-early', program(APPS))).toMatchObject({ stage: 'config' });
     expect(await mended(app, program(CONFIG))).toEqual(NOTHING);
   });
 
   scenario('a release beside its own custom resource is never applied, and is from controllers', async () => {
-    await flux.addChart('widget-operator', { 'crds/widget.yaml': crdOf('Widget', 'example.com'), 'templates/all.yaml': deploymentOf('operator') });
+    await flux.addChart('widget-operator', {
+      'crds/widget.yaml': crdOf('Widget', 'example.com'),
+      'templates/all.yaml': deploymentOf('operator'),
+    });
     const app = await flux.app('widgets');
     const program = (stage: k8s.Stage) => (chart: Chart) => {
       namespace(chart, 'widgets');
@@ -111,7 +123,9 @@ describeLive('under Flux', [...FLUX, CHARTS[`istio-${ISTIO}`]], () => {
       'templates/all.yaml': deploymentOf('karpenter'),
     });
     // The lab has no scheduler, so a ConfigMap that the pod cannot start without stands for a node.
-    await flux.addChart('metrics', { 'templates/all.yaml': deploymentOf('metrics', { volumes: [{ name: 'node', configMap: { name: 'node' } }] }) });
+    await flux.addChart('metrics', {
+      'templates/all.yaml': deploymentOf('metrics', { volumes: [{ name: 'node', configMap: { name: 'node' } }] }),
+    });
     const app = await flux.app('nodes');
     const program = (karpenterStage: k8s.Stage, poolStage?: k8s.Stage) => (chart: Chart) => {
       namespace(chart, 'nodes');
@@ -124,7 +138,10 @@ describeLive('under Flux', [...FLUX, CHARTS[`istio-${ISTIO}`]], () => {
     };
     const pool = () => flux.api.find(ref('karpenter.sh/v1', 'NodePool', 'default'));
 
-    expect(await stuckWith(app, 'nodes-after-pods', program(CONTROLLERS))).toMatchObject({ stage: 'controllers', message: expect.stringContaining('metrics') });
+    expect(await stuckWith(app, 'nodes-after-pods', program(CONTROLLERS))).toMatchObject({
+      stage: 'controllers',
+      message: expect.stringContaining('metrics'),
+    });
     await flux.waitUntil('Karpenter is installed', () => flux.api.find(ref('apps/v1', 'Deployment', 'karpenter', 'nodes')));
     expect(await pool()).toBeUndefined();
 
@@ -155,7 +172,9 @@ describeLive('under Flux', [...FLUX, CHARTS[`istio-${ISTIO}`]], () => {
       const before = await app.snapshot();
 
       const newPath = `${path.posix.dirname(app.path)}/elsewhere`;
-      const { output } = app.synth(program('moved'), { delivery: k8s.Delivery.flux({ path: newPath, name: 'moved', sourceName: 'moved' }) });
+      const { output } = app.synth(program('moved'), {
+        delivery: k8s.Delivery.flux({ path: newPath, name: 'moved', sourceName: 'moved' }),
+      });
       fs.cpSync(output, path.join(app.checkout, newPath), { recursive: true });
       await app.commitFiles({});
       expect((await app.settle()).stuck).toMatchObject({ stage: 'root', message: expect.stringContaining('already registered id') });

@@ -8,7 +8,9 @@ const LOGS = 'access_logs.s3.enabled=true,access_logs.s3.bucket=logs,access_logs
 const attributes = (list: string): Member => ({ 'load-balancer-attributes': list });
 
 function effectsOf(before: Member[], after: Member[]) {
-  const [earlier, later] = [before, after].map((members) => snapshotOf([...surroundingsIn('shop'), ...ingressesOf({ name: 'edge', members }, 'shop')]));
+  const [earlier, later] = [before, after].map((members) =>
+    snapshotOf([...surroundingsIn('shop'), ...ingressesOf({ name: 'edge', members }, 'shop')]),
+  );
   return albSettingsStay(new Change(earlier, later));
 }
 
@@ -21,7 +23,11 @@ test.each<[Member, Member, string]>([
   [attributes(LOGS), attributes('access_logs.s3.enabled=false'), 'alb.accessLogs.enabled to false'],
   [attributes('idle_timeout.timeout_seconds=600'), attributes('idle_timeout.timeout_seconds=60'), 'alb.idleTimeout to 60 seconds'],
   [attributes('routing.http2.enabled=false'), attributes('routing.http2.enabled=true'), 'routing.http2.enabled=true'],
-  [{ 'target-group-attributes': 'stickiness.enabled=true,stickiness.type=app_cookie' }, { 'target-group-attributes': 'stickiness.enabled=false' }, 'stickiness.enabled=false'],
+  [
+    { 'target-group-attributes': 'stickiness.enabled=true,stickiness.type=app_cookie' },
+    { 'target-group-attributes': 'stickiness.enabled=false' },
+    'stickiness.enabled=false',
+  ],
   [
     { 'listener-attributes.HTTP-80': 'routing.http.response.x_frame_options.header_value=DENY' },
     { 'listener-attributes.HTTP-80': 'routing.http.response.x_frame_options.header_value=' },

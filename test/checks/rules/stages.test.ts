@@ -77,7 +77,13 @@ function inStage<Scope extends Construct>(stage: k8s.Stage, scope: Scope): Scope
 }
 
 function release(chart: Chart, name: string, props: Partial<k8s.HardenedHelmReleaseProps> = {}) {
-  return new k8s.HardenedHelmRelease(chart, name, { chart: name, version: '1.0.0', repository: 'https://127.0.0.1:1', namespace: 'shop', ...props });
+  return new k8s.HardenedHelmRelease(chart, name, {
+    chart: name,
+    version: '1.0.0',
+    repository: 'https://127.0.0.1:1',
+    namespace: 'shop',
+    ...props,
+  });
 }
 
 function workload(chart: Chart, pod: object = {}, { kind = 'Deployment', spec = {}, metadata = {} } = {}) {
@@ -88,33 +94,76 @@ const MOUNTS = { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: '
 
 describe('a claim', () => {
   const storageClass = (chart: Chart, more: object = {}) =>
-    addObject(chart, 'storage.k8s.io/v1', 'StorageClass', 'disk', { provisioner: 'ebs.csi.aws.com', volumeBindingMode: 'WaitForFirstConsumer', ...more });
+    addObject(chart, 'storage.k8s.io/v1', 'StorageClass', 'disk', {
+      provisioner: 'ebs.csi.aws.com',
+      volumeBindingMode: 'WaitForFirstConsumer',
+      ...more,
+    });
   const claim = (chart: Chart, stage: k8s.Stage, spec: object = { storageClassName: 'disk' }, name = 'data') =>
     inStage(stage, addObject(chart, 'v1', 'PersistentVolumeClaim', name, { namespace: 'shop', spec: { ...CLAIM_SPEC, ...spec } }));
   const isDefault = { metadata: { annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } } };
   const unlessRendered = (status: Status) => ({ flux: status, argoCd: status, rendered: 'fine' }) as const;
-  const replicated = { kind: 'StatefulSet', spec: { serviceName: 'web', volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: CLAIM_SPEC }] } };
-  const reserved = { ...CLAIM_SPEC, resources: undefined, capacity: { storage: '1Gi' }, hostPath: { path: '/data' }, claimRef: { namespace: 'shop', name: 'data' } };
+  const replicated = {
+    kind: 'StatefulSet',
+    spec: { serviceName: 'web', volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: CLAIM_SPEC }] },
+  };
+  const reserved = {
+    ...CLAIM_SPEC,
+    resources: undefined,
+    capacity: { storage: '1Gi' },
+    hostPath: { path: '/data' },
+    claimRef: { namespace: 'shop', name: 'data' },
+  };
 
   cases('claim-before-pods', [
     ['in base', (c) => [storageClass(c), claim(c, BASE), workload(c, MOUNTS)], unlessRendered('error'), /class disk.*move it to apps/],
     ['with its pods', (c) => [storageClass(c), claim(c, APPS), workload(c, MOUNTS)], FINE],
-    ['with the first of its pods', (c) => [storageClass(c), claim(c, CONTROLLERS), workload(c, MOUNTS), release(c, 'metrics', { values: { existingClaim: 'data' } })], FINE],
+    [
+      'with the first of its pods',
+      (c) => [storageClass(c), claim(c, CONTROLLERS), workload(c, MOUNTS), release(c, 'metrics', { values: { existingClaim: 'data' } })],
+      FINE,
+    ],
     ['of the default class', (c) => [storageClass(c, isDefault), claim(c, CONFIG, {}), workload(c, MOUNTS)], unlessRendered('error')],
-    ['of a class that binds at once', (c) => [storageClass(c, { volumeBindingMode: 'Immediate' }), claim(c, BASE), workload(c, MOUNTS)], FINE],
+    [
+      'of a class that binds at once',
+      (c) => [storageClass(c, { volumeBindingMode: 'Immediate' }), claim(c, BASE), workload(c, MOUNTS)],
+      FINE,
+    ],
     ["of the cluster's default class", (c) => [claim(c, BASE, {}), workload(c, MOUNTS)], unlessRendered('warning')],
     ["of EKS's class", (c) => [claim(c, BASE, { storageClassName: 'gp2' }), workload(c, MOUNTS)], { flux: 'warning' }],
     ['of a class out of sight', (c) => [claim(c, BASE), workload(c, MOUNTS)], { flux: 'unknown' }],
-    ['that names its volume', (c) => [storageClass(c), claim(c, BASE, { storageClassName: 'disk', volumeName: 'v' }), workload(c, MOUNTS)], { flux: 'fine' }],
+    [
+      'that names its volume',
+      (c) => [storageClass(c), claim(c, BASE, { storageClassName: 'disk', volumeName: 'v' }), workload(c, MOUNTS)],
+      { flux: 'fine' },
+    ],
     ['of no class', (c) => [claim(c, BASE, { storageClassName: '' }), workload(c, MOUNTS)], { flux: 'fine' }],
     [
       'that a volume is reserved for',
-      (c) => [storageClass(c), claim(c, BASE), inStage(BASE, addObject(c, 'v1', 'PersistentVolume', 'v', { spec: reserved })), workload(c, MOUNTS)],
+      (c) => [
+        storageClass(c),
+        claim(c, BASE),
+        inStage(BASE, addObject(c, 'v1', 'PersistentVolume', 'v', { spec: reserved })),
+        workload(c, MOUNTS),
+      ],
       { flux: 'fine' },
     ],
-    ['before its release', (c) => [storageClass(c), claim(c, BASE), release(c, 'metrics', { values: { persistence: { existingClaim: 'data' } } })], unlessRendered('error'), /move it to controllers/],
-    ['that a release may use', (c) => [storageClass(c), claim(c, CONTROLLERS), release(c, 'metrics'), workload(c, MOUNTS)], { flux: 'unknown' }],
-    ["before a StatefulSet's template", (c) => [storageClass(c), claim(c, BASE, undefined, 'data-web-0'), workload(c, {}, replicated)], { flux: 'error' }],
+    [
+      'before its release',
+      (c) => [storageClass(c), claim(c, BASE), release(c, 'metrics', { values: { persistence: { existingClaim: 'data' } } })],
+      unlessRendered('error'),
+      /move it to controllers/,
+    ],
+    [
+      'that a release may use',
+      (c) => [storageClass(c), claim(c, CONTROLLERS), release(c, 'metrics'), workload(c, MOUNTS)],
+      { flux: 'unknown' },
+    ],
+    [
+      "before a StatefulSet's template",
+      (c) => [storageClass(c), claim(c, BASE, undefined, 'data-web-0'), workload(c, {}, replicated)],
+      { flux: 'error' },
+    ],
     ['that nothing uses', (c) => [storageClass(c), claim(c, BASE), release(c, 'metrics')], unlessRendered('warning'), /no pod here does/],
     ['of an unseen class that nothing uses, in the last stage', (c) => claim(c, APPS, {}), FINE],
     [
@@ -126,7 +175,12 @@ describe('a claim', () => {
   ]);
 
   cases('staged-too-early', [
-    ['after its pods', (c) => [claim(c, APPS), inStage(CONFIG, workload(c, MOUNTS))], { flux: 'error', argoCd: 'error', rendered: 'error' }, /what it needs to config/],
+    [
+      'after its pods',
+      (c) => [claim(c, APPS), inStage(CONFIG, workload(c, MOUNTS))],
+      { flux: 'error', argoCd: 'error', rendered: 'error' },
+      /what it needs to config/,
+    ],
     ['after a workload without pods', (c) => [claim(c, APPS), inStage(CONFIG, workload(c, MOUNTS, { spec: { replicas: 0 } }))], FINE],
   ]);
 });
@@ -136,42 +190,116 @@ describe('a custom resource', () => {
   const monitor = (chart: Chart) => custom(chart, 'monitoring.coreos.com/v1', 'PodMonitor');
   const prometheus = (chart: Chart, props: object = {}) => release(chart, 'kube-prometheus-stack', { stage: APPS, ...props });
   const template = (chart: Chart) =>
-    addObject(chart, 'templates.gatekeeper.sh/v1', 'ConstraintTemplate', 'owned', { spec: { crd: { spec: { names: { kind: 'Owned' } } } } });
+    addObject(chart, 'templates.gatekeeper.sh/v1', 'ConstraintTemplate', 'owned', {
+      spec: { crd: { spec: { names: { kind: 'Owned' } } } },
+    });
   const constraint = (chart: Chart) => addObject(chart, 'constraints.gatekeeper.sh/v1beta1', 'Owned', 'all');
 
   cases('staged-before-crd', [
-    ['beside its release', (c) => [prometheus(c), monitor(c)], { flux: 'error', argoCd: 'fine' }, /; give the release the stage controllers$/],
+    [
+      'beside its release',
+      (c) => [prometheus(c), monitor(c)],
+      { flux: 'error', argoCd: 'fine' },
+      /; give the release the stage controllers$/,
+    ],
     ['after its release', (c) => [prometheus(c, { stage: CONTROLLERS }), monitor(c)], { flux: 'fine', argoCd: 'fine' }],
     ['before its release', (c) => [prometheus(c), inStage(CONFIG, monitor(c))], { flux: 'error', argoCd: 'error' }],
-    ['in controllers', (c) => [prometheus(c, { stage: CONTROLLERS }), inStage(CONTROLLERS, monitor(c))], { flux: 'error' }, /; move it to config or later/],
+    [
+      'in controllers',
+      (c) => [prometheus(c, { stage: CONTROLLERS }), inStage(CONTROLLERS, monitor(c))],
+      { flux: 'error' },
+      /; move it to config or later/,
+    ],
     ['in base', (c) => [prometheus(c), inStage(BASE, monitor(c))], { flux: 'error' }, /stage controllers, and move it to config/],
-    ['beside a release that waits for another', (c) => [prometheus(c, { dependsOn: [release(c, 'metrics')] }), monitor(c)], { argoCd: 'error' }, /sync wave 1/],
+    [
+      'beside a release that waits for another',
+      (c) => [prometheus(c, { dependsOn: [release(c, 'metrics')] }), monitor(c)],
+      { argoCd: 'error' },
+      /sync wave 1/,
+    ],
     ['whose CRDs an earlier release has', (c) => [prometheus(c), release(c, 'prometheus-operator-crds'), monitor(c)], { flux: 'fine' }],
     ['beside a release without its CRDs', (c) => [prometheus(c, { values: { crds: { enabled: false } } }), monitor(c)], { flux: 'fine' }],
     ['beside a release of something else', (c) => [release(c, 'metrics', { stage: APPS }), monitor(c)], FINE],
-    ['beside a rendered release', (c) => [release(c, 'widgets', { stage: APPS }), custom(c, 'example.com/v1', 'Gadget')], { rendered: 'fine' }],
-    ["of Argo CD, beside Argo's Rollouts", (c) => [release(c, 'argo-rollouts', { stage: APPS }), custom(c, 'argoproj.io/v1alpha1', 'AppProject')], { flux: 'fine' }],
-    ['of Argo CD, beside its release', (c) => [release(c, 'argo-cd', { stage: APPS }), inStage(CONFIG, custom(c, 'argoproj.io/v1alpha1', 'AppProject'))], { flux: 'error', argoCd: 'fine' }],
-    ['beside a chart that is named after its group', (c) => [release(c, 'strimzi-kafka-operator', { stage: APPS }), custom(c, 'kafka.strimzi.io/v1', 'Kafka')], { flux: 'warning' }],
-    ['beside a chart that is named after its kind', (c) => [release(c, 'widgets', { stage: APPS }), custom(c, 'example.com/v1', 'Widget')], { flux: 'warning' }],
-    ["beside a chart that is named after its group's owner", (c) => [release(c, 'traefik', { stage: APPS }), custom(c, 'traefik.io/v1alpha1', 'Middleware')], { flux: 'warning' }],
-    ['beside a chart of what its operator runs', (c) => [release(c, 'postgresql', { stage: APPS }), custom(c, 'postgresql.cnpg.io/v1', 'Backup')], { flux: 'fine' }],
-    ["beside Istio's gateway chart", (c) => [release(c, 'gateway', { stage: APPS }), custom(c, 'gateway.networking.k8s.io/v1', 'Gateway')], { flux: 'fine' }],
-    ["beside its ConstraintTemplate, after Gatekeeper", (c) => [release(c, 'gatekeeper'), template(c), inStage(CONFIG, constraint(c))], { flux: 'error' }],
-    ["beside a chart that shares a company's name", (c) => [release(c, 'acme-shop', { stage: APPS }), custom(c, 'db.acme.com/v1', 'Database')], { flux: 'fine' }],
     [
-      'beside a chart of its name, after its operator',
-      (c) => [release(c, 'grafana', { stage: APPS }), release(c, 'grafana-operator'), custom(c, 'grafana.integreatly.org/v1beta1', 'GrafanaFolder')],
+      'beside a rendered release',
+      (c) => [release(c, 'widgets', { stage: APPS }), custom(c, 'example.com/v1', 'Gadget')],
+      { rendered: 'fine' },
+    ],
+    [
+      "of Argo CD, beside Argo's Rollouts",
+      (c) => [release(c, 'argo-rollouts', { stage: APPS }), custom(c, 'argoproj.io/v1alpha1', 'AppProject')],
       { flux: 'fine' },
     ],
-    ['beside its ConstraintTemplate', (c) => [template(c), inStage(CONFIG, constraint(c))], { flux: 'error', argoCd: 'fine', rendered: 'fine' }, /move it to policy/],
-    ['before its ConstraintTemplate', (c) => [inStage(APPS, template(c)), constraint(c)], { flux: 'error', argoCd: 'error', rendered: 'error' }],
+    [
+      'of Argo CD, beside its release',
+      (c) => [release(c, 'argo-cd', { stage: APPS }), inStage(CONFIG, custom(c, 'argoproj.io/v1alpha1', 'AppProject'))],
+      { flux: 'error', argoCd: 'fine' },
+    ],
+    [
+      'beside a chart that is named after its group',
+      (c) => [release(c, 'strimzi-kafka-operator', { stage: APPS }), custom(c, 'kafka.strimzi.io/v1', 'Kafka')],
+      { flux: 'warning' },
+    ],
+    [
+      'beside a chart that is named after its kind',
+      (c) => [release(c, 'widgets', { stage: APPS }), custom(c, 'example.com/v1', 'Widget')],
+      { flux: 'warning' },
+    ],
+    [
+      "beside a chart that is named after its group's owner",
+      (c) => [release(c, 'traefik', { stage: APPS }), custom(c, 'traefik.io/v1alpha1', 'Middleware')],
+      { flux: 'warning' },
+    ],
+    [
+      'beside a chart of what its operator runs',
+      (c) => [release(c, 'postgresql', { stage: APPS }), custom(c, 'postgresql.cnpg.io/v1', 'Backup')],
+      { flux: 'fine' },
+    ],
+    [
+      "beside Istio's gateway chart",
+      (c) => [release(c, 'gateway', { stage: APPS }), custom(c, 'gateway.networking.k8s.io/v1', 'Gateway')],
+      { flux: 'fine' },
+    ],
+    [
+      'beside its ConstraintTemplate, after Gatekeeper',
+      (c) => [release(c, 'gatekeeper'), template(c), inStage(CONFIG, constraint(c))],
+      { flux: 'error' },
+    ],
+    [
+      "beside a chart that shares a company's name",
+      (c) => [release(c, 'acme-shop', { stage: APPS }), custom(c, 'db.acme.com/v1', 'Database')],
+      { flux: 'fine' },
+    ],
+    [
+      'beside a chart of its name, after its operator',
+      (c) => [
+        release(c, 'grafana', { stage: APPS }),
+        release(c, 'grafana-operator'),
+        custom(c, 'grafana.integreatly.org/v1beta1', 'GrafanaFolder'),
+      ],
+      { flux: 'fine' },
+    ],
+    [
+      'beside its ConstraintTemplate',
+      (c) => [template(c), inStage(CONFIG, constraint(c))],
+      { flux: 'error', argoCd: 'fine', rendered: 'fine' },
+      /move it to policy/,
+    ],
+    [
+      'before its ConstraintTemplate',
+      (c) => [inStage(APPS, template(c)), constraint(c)],
+      { flux: 'error', argoCd: 'error', rendered: 'error' },
+    ],
   ]);
 
   test('beside a chart that is rendered for the checks is known at synth, whatever its name', () => {
     const localCopy = CHARTS.charts.find(({ chart }) => chart === 'widgets')!.path;
-    const beside = (kind: string) => judged('flux', (c) => [release(c, 'widgets', { stage: APPS, localCopy }), custom(c, 'example.com/v1', kind)]);
-    expect(beside('Gadget')).toMatchObject({ atSynth: ['error staged-before-crd'], text: expect.stringContaining('give the release the stage') });
+    const beside = (kind: string) =>
+      judged('flux', (c) => [release(c, 'widgets', { stage: APPS, localCopy }), custom(c, 'example.com/v1', kind)]);
+    expect(beside('Gadget')).toMatchObject({
+      atSynth: ['error staged-before-crd'],
+      text: expect.stringContaining('give the release the stage'),
+    });
     expect(beside('Widget').atSynth).toEqual([]);
   });
 
@@ -189,10 +317,19 @@ describe('an entrypoint', () => {
     const mesh = new k8s.IstioFoundation(chart, 'mesh', { version: '1.30.3' });
     new k8s.HardenedNamespace(chart, 'meshed', { mesh });
     const serviceRef = { namespace: 'meshed', name: 'api', port: 80 };
-    inStage(stage, new k8s.AlbMeshedHttpEntrypoint(chart, 'api', { mesh, host: 'api.example.com', serviceRef, workloadSelector: { app: 'api' } }));
+    inStage(
+      stage,
+      new k8s.AlbMeshedHttpEntrypoint(chart, 'api', { mesh, host: 'api.example.com', serviceRef, workloadSelector: { app: 'api' } }),
+    );
   }
   const controller = (chart: Chart) =>
-    new k8s.AlbController(chart, 'alb', { clusterName: 'c', region: 'eu-west-1', vpcId: 'vpc-0123456789abcdef0', version: '3.5.0', repository: 'https://127.0.0.1:1' });
+    new k8s.AlbController(chart, 'alb', {
+      clusterName: 'c',
+      region: 'eu-west-1',
+      vpcId: 'vpc-0123456789abcdef0',
+      version: '3.5.0',
+      repository: 'https://127.0.0.1:1',
+    });
   const ingress = (chart: Chart) =>
     addObject(chart, 'networking.k8s.io/v1', 'Ingress', 'web', {
       namespace: 'shop',
@@ -200,12 +337,23 @@ describe('an entrypoint', () => {
     });
 
   cases('staged-before-crd', [
-    ['in controllers', (c) => entrypoint(c, CONTROLLERS), { flux: 'error', argoCd: 'fine' }, /VirtualService.*istio-base.*move it to config or later/],
-    ['in controllers, with the load balancer controller', (c) => [controller(c), entrypoint(c, CONTROLLERS)], { flux: 'error', argoCd: 'fine' }],
+    [
+      'in controllers',
+      (c) => entrypoint(c, CONTROLLERS),
+      { flux: 'error', argoCd: 'fine' },
+      /VirtualService.*istio-base.*move it to config or later/,
+    ],
+    [
+      'in controllers, with the load balancer controller',
+      (c) => [controller(c), entrypoint(c, CONTROLLERS)],
+      { flux: 'error', argoCd: 'fine' },
+    ],
     ['in base', (c) => entrypoint(c, BASE), { flux: 'error', argoCd: 'error' }],
     ['in config', (c) => [controller(c), entrypoint(c, CONFIG)], { flux: 'fine', argoCd: 'fine' }],
   ]);
-  cases('staged-too-early', [['that is an Ingress before its controller', (c) => [controller(c), inStage(BASE, ingress(c))], { flux: 'fine', argoCd: 'error' }]]);
+  cases('staged-too-early', [
+    ['that is an Ingress before its controller', (c) => [controller(c), inStage(BASE, ingress(c))], { flux: 'fine', argoCd: 'error' }],
+  ]);
 });
 
 describe("Karpenter's pool", () => {
@@ -236,8 +384,16 @@ describe("Karpenter's pool", () => {
     ['after a DaemonSet', (c) => [inStage(CONTROLLERS, workload(c, {}, { kind: 'DaemonSet' })), pool(c, CONFIG)], FINE],
     ['in apps, beside an earlier one', (c) => [releases(c, BASE), pool(c, CONTROLLERS), pool(c, APPS, { name: 'spot' })], FINE],
     ['in apps, with a taint', (c) => [releases(c, CONTROLLERS), pool(c, APPS, tainted)], FINE],
-    ['that an earlier workload names', (c) => [inStage(CONFIG, workload(c, { nodeSelector })), pool(c, APPS, tainted)], { flux: 'error', argoCd: 'error', rendered: 'error' }],
-    ['that an earlier release names', (c) => [release(c, 'metrics', { values: { server: { nodeSelector } } }), pool(c, APPS, tainted)], { flux: 'error' }],
+    [
+      'that an earlier workload names',
+      (c) => [inStage(CONFIG, workload(c, { nodeSelector })), pool(c, APPS, tainted)],
+      { flux: 'error', argoCd: 'error', rendered: 'error' },
+    ],
+    [
+      'that an earlier release names',
+      (c) => [release(c, 'metrics', { values: { server: { nodeSelector } } }), pool(c, APPS, tainted)],
+      { flux: 'error' },
+    ],
     ['of Auto Mode', (c) => [release(c, 'metrics'), pool(c, APPS, autoMode)], { flux: 'unknown' }],
   ]);
 });

@@ -39,7 +39,10 @@ function appWithJob(tool: Tool, options: Parameters<typeof addJob>[2] & { replac
   return { app, chart, job };
 }
 
-const idsIn = (folder: string) => reportOn(folder).findings.filter(({ status }: any) => status !== 'unknown').map(({ id }: any) => id);
+const idsIn = (folder: string) =>
+  reportOn(folder)
+    .findings.filter(({ status }: any) => status !== 'unknown')
+    .map(({ id }: any) => id);
 
 describe('the stored format', () => {
   const checksum = { [CHECKSUM]: expect.stringMatching(/^[0-9a-f]{64}$/) };
@@ -48,7 +51,7 @@ describe('the stored format', () => {
     ['flux', { [FORCE]: 'enabled' }],
     ['argoCd', { [OPTIONS]: 'Force=true,ServerSideApply=false', 'argocd.argoproj.io/sync-wave': '5000' }],
     ['rendered', { [FORCE]: 'enabled', [OPTIONS]: 'Force=true,ServerSideApply=false' }],
-  ])("under %s it is annotations on the Job, whose name and spec stay as they are", (tool, annotations) => {
+  ])('under %s it is annotations on the Job, whose name and spec stay as they are', (tool, annotations) => {
     expect(synth(appWithJob(tool).app).get('Job')).toEqual({
       apiVersion: 'batch/v1',
       kind: 'Job',
@@ -108,9 +111,11 @@ test('a construct without a Job draws a warning', () => {
   expect(findingIds(app)).toEqual(['replacement-not-covered']);
 });
 
-test("so does a Job in a release that Flux installs, unless it is a hook", () => {
+test('so does a Job in a release that Flux installs, unless it is a hook', () => {
   const hook = { metadata: { annotations: { 'helm.sh/hook': 'pre-upgrade' } }, spec: specOf() };
-  const { charts, cacheDir } = fixture({ db: [object('batch/v1', 'Job', 'seed', { spec: specOf() }), object('batch/v1', 'Job', 'hook', hook)] });
+  const { charts, cacheDir } = fixture({
+    db: [object('batch/v1', 'Job', 'seed', { spec: specOf() }), object('batch/v1', 'Job', 'hook', hook)],
+  });
   const { app, chart } = testApp({ delivery: k8s.Delivery.flux({ path: 'platform', cacheDir, helm: path.join(cacheDir, '../helm') }) });
   const source = { chart: 'db', version: '1.0.0', repository: 'https://127.0.0.1:1', localCopy: charts[0].path };
   new k8s.HardenedHelmRelease(chart, 'db', { ...source, namespace: 'default' });

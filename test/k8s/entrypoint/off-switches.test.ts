@@ -10,7 +10,13 @@ const annotated = (name: string, value: string): k8s.AlbOptions => ({ annotation
 
 function groupOf(...members: k8s.AlbOptions[]) {
   const { app, chart, entrypoint } = meshedApp();
-  const controller = { clusterName: 'c', region: 'eu-west-1', vpcId: 'vpc-0123456789abcdef0', version: '3.5.0', repository: 'https://127.0.0.1:1' };
+  const controller = {
+    clusterName: 'c',
+    region: 'eu-west-1',
+    vpcId: 'vpc-0123456789abcdef0',
+    version: '3.5.0',
+    repository: 'https://127.0.0.1:1',
+  };
   new k8s.AlbController(chart, 'alb', { ...controller, roleArn: 'arn:aws:iam::111122223333:role/alb' });
   members.forEach((alb, index) => entrypoint(`e${index}`, { alb }));
   return app;

@@ -1,8 +1,7 @@
 import { Duration } from 'cdk8s';
 import * as k8s from '../../../src/k8s';
 import { addObject, errorOf, findingIds, meshedApp, synth, testApp } from '../../helpers';
-import { CLAIM_SPEC } from '../../specs';
-import { workloadSpec } from '../../specs';
+import { CLAIM_SPEC, workloadSpec } from '../../specs';
 
 const WAVE = 'argocd.argoproj.io/sync-wave';
 const OPTIONS = 'argocd.argoproj.io/sync-options';
@@ -91,7 +90,10 @@ test('what is retained does not keep the root OutOfSync once it has left Git, an
   const { app, chart } = testApp(argo());
   new k8s.HardenedNamespace(chart, 'team');
   new k8s.HardenedNamespace(chart, 'scratch', { retain: false });
-  addObject(chart, 'v1', 'PersistentVolumeClaim', 'data', { metadata: { annotations: { [COMPARE]: 'ServerSideDiff=true' } }, spec: CLAIM_SPEC });
+  addObject(chart, 'v1', 'PersistentVolumeClaim', 'data', {
+    metadata: { annotations: { [COMPARE]: 'ServerSideDiff=true' } },
+    spec: CLAIM_SPEC,
+  });
   const output = synth(app);
   expect(output.get('Namespace', 'team').metadata.annotations[COMPARE]).toBe('IgnoreExtraneous');
   expect(output.get('PersistentVolumeClaim').metadata.annotations[COMPARE]).toBe('ServerSideDiff=true,IgnoreExtraneous');

@@ -40,7 +40,9 @@ function elementsOf(xml: string, name: string): string[] {
 }
 
 function attributesIn(xml: string): Record<string, string> {
-  return Object.fromEntries(elementsOf(xml, 'member').map((member) => [elementsOf(member, 'Key')[0], elementsOf(member, 'Value')[0] ?? '']));
+  return Object.fromEntries(
+    elementsOf(xml, 'member').map((member) => [elementsOf(member, 'Key')[0], elementsOf(member, 'Value')[0] ?? '']),
+  );
 }
 
 async function deployedTo(moto: Moto): Promise<Deployed> {

@@ -92,7 +92,9 @@ function* allTooLate(snapshot: Snapshot): Iterable<Violation> {
   if (!pool) return;
 
   const isWithoutPool = (waiter: Resource): boolean => general.every((one) => partsAfter(snapshot, one, waiter).length > 0);
-  const early = waiters(snapshot).filter(({ resource, pools }) => resource.stage !== 'base' && pools.length === 0 && isWithoutPool(resource));
+  const early = waiters(snapshot).filter(
+    ({ resource, pools }) => resource.stage !== 'base' && pools.length === 0 && isWithoutPool(resource),
+  );
   const first = firstOf(snapshot, early);
   if (first) {
     yield violationOf(snapshot, pool, first, pool.isOfAutoMode ? AUTO_MODE : (first.doubt ?? OTHER_NODES));
