@@ -4,7 +4,7 @@ import * as path from 'path';
 import * as yaml from 'js-yaml';
 import * as ts from 'typescript';
 import { readTree, scratch, stderrOf } from './helpers';
-import { pages, ROOT, Sample, samplesIn } from './samples';
+import { evaluate, pages, ROOT, Sample, samplesIn } from './samples';
 import { STAGES } from '../src/manifest/stages';
 
 const samples = pages().flatMap(samplesIn);
@@ -29,14 +29,13 @@ function run({ page, code }: Sample, folder = scratch()) {
     fs.mkdirSync(path.dirname(path.join(folder, file!)), { recursive: true });
     fs.writeFileSync(path.join(folder, file!), content);
   }
-  const { outputText } = ts.transpileModule(code, { compilerOptions: { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 } });
   const env = jest.replaceProperty(process, 'env', { ...process.env, CDK_VALIDATION: 'false', CDK_OUTDIR: path.join(folder, 'cdk.out') });
   // Given CDK_OUTDIR, a CDK app synthesizes when the process ends. Here that is when the sample ends.
   const once = jest.spyOn(process, 'once').mockReturnThis();
   process.chdir(folder);
   try {
     return stderrOf(() => {
-      new Function('require', 'exports', outputText)(require, {});
+      evaluate(code);
       for (const [event, listener] of once.mock.calls) if (event === 'beforeExit') listener();
     });
   } finally {

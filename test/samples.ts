@@ -27,3 +27,14 @@ export function samplesIn(page: string): Sample[] {
     code: match[3],
   }));
 }
+
+/** Runs the code of a TypeScript sample, and returns what it exports. It sees the members of `globals` by their names. */
+export function evaluate(code: string, globals: Record<string, unknown> = {}): Record<string, any> {
+  // Loaded here, as it takes a second.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const ts = require('typescript') as typeof import('typescript');
+  const { outputText } = ts.transpileModule(code, { compilerOptions: { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 } });
+  const exported = {};
+  new Function('require', 'exports', ...Object.keys(globals), outputText)(require, exported, ...Object.values(globals));
+  return exported;
+}

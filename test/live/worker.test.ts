@@ -3,6 +3,7 @@ import { addWorker } from '../../examples/worker/worker';
 import { scratch, synth } from '../helpers';
 import { Cluster, CLUSTER, CRDS, describeLive, FLUX_CRDS, Manifest, ref, useCluster, waitUntil } from '../lab';
 import { applyWaves } from '../lab/argo-cd';
+import { generateConstraintCrds } from '../lab/gatekeeper';
 import { applyBuilt, buildInOrder, ofKind, theOnly, writtenTo } from '../lab/repository';
 
 /** What the releases would bring. */
@@ -14,48 +15,6 @@ function repository(delivery: k8s.Delivery) {
   addWorker(app);
   synth(app);
   return app.outdir;
-}
-
-/** Makes a CRD for each stored template, as Gatekeeper does. Its schema has only those of Gatekeeper's fields that Keelson writes. */
-async function generateConstraintCrds(cluster: Cluster) {
-  const group = 'constraints.gatekeeper.sh';
-  const object = (properties: object) => ({ type: 'object', properties });
-  const strings = { type: 'array', items: { type: 'string' } };
-  const match = object({
-    kinds: { type: 'array', items: object({ apiGroups: strings, kinds: strings }) },
-    namespaces: strings,
-    excludedNamespaces: strings,
-  });
-  const templates = await cluster.api.list('templates.gatekeeper.sh/v1', 'ConstraintTemplate');
-  await cluster.applyCrds(
-    templates.map(
-      ({
-        metadata,
-        spec: {
-          crd: {
-            spec: {
-              names: { kind },
-              validation,
-            },
-          },
-        },
-      }) => {
-        expect(metadata.name).toBe(kind.toLowerCase());
-        const openAPIV3Schema = object({
-          spec: object({ match, enforcementAction: { type: 'string' }, parameters: validation.openAPIV3Schema }),
-        });
-        return {
-          ...ref('apiextensions.k8s.io/v1', 'CustomResourceDefinition', `${metadata.name}.${group}`),
-          spec: {
-            group,
-            scope: 'Cluster',
-            names: { kind, listKind: `${kind}List`, plural: metadata.name, singular: metadata.name },
-            versions: [{ name: 'v1beta1', served: true, storage: true, schema: { openAPIV3Schema } }],
-          },
-        };
-      },
-    ),
-  );
 }
 
 async function expectGuardedAndComplete(cluster: Cluster, outdir: string, apply: () => Manifest[]) {
