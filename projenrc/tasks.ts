@@ -61,6 +61,11 @@ export function defineTasks(project: awscdk.AwsCdkConstructLibrary): void {
     exec: 'tsx test/bench/check.ts',
   });
 
+  project.addTask('bench:flux', {
+    description: 'Time commits under real Flux. It needs KEELSON_FLUX',
+    steps: [{ exec: 'tsx --tsconfig test/tsconfig.json test/bench/flux.ts', receiveArgs: true }],
+  });
+
   project.addTask('bench:wake-proxy', {
     description: "Compare the wake proxy's throughput with that of a direct connection",
     steps: [{ spawn: bundle.name }, { exec: 'tsx test/bench/wake-proxy.ts' }],
