@@ -13,16 +13,16 @@ import { ResourceOf } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 import { Labels, LabelSelector, NetworkPolicyPeer, NetworkPolicyPort, NetworkRule } from '../manifest/types';
 
-const NAME_LABEL = 'kubernetes.io/metadata.name';
+export const NAME_LABEL = 'kubernetes.io/metadata.name';
 const ANY_NAMESPACE = '*';
 /** Those of DNS and istiod, which every pod may reach. */
-const INFRASTRUCTURE_PORTS: readonly unknown[] = [53, 15012];
+export const INFRASTRUCTURE_PORTS: readonly unknown[] = [53, 15012];
 
 /** The name of the policy with which Keelson closes a namespace. */
 export const DEFAULT_DENY = 'default-deny';
 
 type NetworkPolicy = ResourceOf<typeof NETWORK_POLICY>;
-type Direction = 'Ingress' | 'Egress';
+export type Direction = 'Ingress' | 'Egress';
 
 /** The pods at the other end of a connection. They need not be among the manifests. */
 export interface Pods {
@@ -39,14 +39,14 @@ export interface Socket {
 }
 
 /** One peer of one rule. A rule without peers allows all. */
-interface Allowance {
+export interface Allowance {
   readonly policy: NetworkPolicy;
   readonly peer?: NetworkPolicyPeer;
   readonly ports: readonly NetworkPolicyPort[];
 }
 
 /** The policies that have one selector and direction. They are indexed once, however many workloads they select. */
-interface Isolation {
+export interface Isolation {
   readonly policies: readonly NetworkPolicy[];
   readonly allowances: readonly Allowance[];
   readonly byPeer: SelectorIndex<Allowance>;
@@ -195,7 +195,7 @@ function allows(snapshot: Snapshot, allowance: Allowance, other: Pods | Client, 
   return all(peerMatches(snapshot, allowance, other), ports.length === 0 || some(ports, (port) => portMatches(port, socket)));
 }
 
-function peerMatches(snapshot: Snapshot, { policy, peer }: Allowance, other: Pods | Client): Verdict {
+export function peerMatches(snapshot: Snapshot, { policy, peer }: Allowance, other: Pods | Client): Verdict {
   if (!peer) return true;
   // Addresses are known only once things run. On EKS, pods have addresses of the VPC too.
   if (peer.ipBlock) return peer.ipBlock.cidr === '0.0.0.0/0' && !peer.ipBlock.except ? true : undefined;
@@ -221,7 +221,8 @@ function portMatches({ port, endPort, protocol = 'TCP' }: NetworkPolicyPort, soc
   return socket.number >= port && socket.number <= (endPort ?? port);
 }
 
-const isolationsOf = derived((snapshot, workload: Workload, direction: Direction): readonly Isolation[] =>
+/** None for pods that no policy restricts in that direction. */
+export const isolationsOf = derived((snapshot, workload: Workload, direction: Direction): readonly Isolation[] =>
   isolationIndex(snapshot, direction).selecting(workload.namespace, workload.labels),
 );
 

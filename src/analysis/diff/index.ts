@@ -1,11 +1,18 @@
 // What a change to a cluster's manifests will do.
 import { albSettingsStay } from './alb-settings-stay';
+import { breakage } from './broken/breakage';
+import { hostsWithdrawn } from './broken/routes';
 import { Change } from './change';
 import { Detector, Effect, Group, GROUPS, withTexts } from './effect';
 import { deletedWithData, deletedWithoutData, rerunJobs } from './lost/deleted';
 import { claimsScaledAway, deletedAlbs, deletedServiceBalancers, retargetedFolders } from './lost/in-place';
 import { abandonedReleases, uninstalledReleases } from './lost/releases';
 import { retainedObjects } from './lost/retained';
+import { accessGranted, isolationLost } from './opened/access';
+import { mtlsWeakened, podSecurityWeakened, sidecarLost } from './opened/hardening';
+import { hostsOpened } from './opened/hosts';
+import { chartChanges } from './routine/charts';
+import { configUnderPods, rollouts } from './routine/rollouts';
 import { concealerFor } from './secrecy';
 import { strandedObjects } from './stuck/finalizers';
 import { homelessObjects } from './stuck/homeless';
@@ -29,11 +36,11 @@ const DETECTORS: Record<Group, readonly Detector[]> = {
 
   stuck: [refusedUpdates, homelessObjects, strandedRoot, strandedObjects, prunedInUse, albSettingsStay],
 
-  opened: [],
+  opened: [hostsOpened, isolationLost, sidecarLost, mtlsWeakened, podSecurityWeakened, accessGranted],
 
-  broken: [],
+  broken: [hostsWithdrawn, breakage],
 
-  routine: [rerunJobs],
+  routine: [configUnderPods, chartChanges, rollouts, rerunJobs],
 };
 
 /** The effects of a change, worst first. Only the detectors of the given groups run. */

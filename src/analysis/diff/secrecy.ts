@@ -16,9 +16,11 @@ const SECRET_KEY = new RegExp(`(${SECRET_WORD})$`, 'i');
 const ASSIGNED_SECRET = new RegExp(`(?:${SECRET_WORD})["']?[ \\t]*[=:][ \\t]*["']?([^\\s"'&;]+)`, 'gi');
 /** Up to the last `@`, since a password may hold any character. */
 const URL_LOGIN = /(?<=:\/\/)(?:[^\s/:@]{0,256}:\S{1,2000}|[^\s/@]{1,2000})(?=@(?!sha\d))/g;
+/** The same without a scheme, as in a Git remote or an image. */
+const BARE_LOGIN = /(?<=^|\s)[^\s/:@]{1,256}:(?!\S{0,256}\/\/)\S{1,2000}(?=@(?!sha\d))/g;
 
 export function withoutLogins(text: string): string {
-  return text.replace(URL_LOGIN, HIDDEN);
+  return text.replace(URL_LOGIN, HIDDEN).replace(BARE_LOGIN, HIDDEN);
 }
 
 /** Returns a function that hides, in a text, the secrets of both versions. */
@@ -64,7 +66,8 @@ function isFlag(word: unknown): boolean {
 }
 
 function secretsWithin(text: string): string[] {
-  const passwords = (text.match(URL_LOGIN) ?? []).map((login) => login.slice(login.indexOf(':') + 1));
+  const logins = text.includes('@') ? [URL_LOGIN, BARE_LOGIN].flatMap((login) => text.match(login) ?? []) : [];
+  const passwords = logins.map((login) => login.slice(login.indexOf(':') + 1));
   // A password with a slash or an `@` in it is misread as a host, so its parts can be quoted alone.
   const parts = passwords.flatMap((password) => password.split(/[/@?#,]/));
   return [...passwords, ...parts, ...Array.from(text.matchAll(ASSIGNED_SECRET), ([, secret]) => secret)];

@@ -14,7 +14,7 @@ import { afterAuthentication } from '../../model/mesh/tokens';
 import { hostOf, HttpRequest, portOf } from '../../model/request';
 import { arrive, Connection } from '../../model/routing/arrival';
 import { chooseAtGateway } from '../../model/routing/choice';
-import { Gateway, gateways, gatewayWorkloads, Listener, listenersOn } from '../../model/routing/gateways';
+import { Gateway, gatewaysServing, gatewayWorkloads, Listener, listenersOn } from '../../model/routing/gateways';
 import { Backend, backendsAt, serviceDialled } from '../../model/services';
 import { blindSpot, clusterBlindSpot } from '../../model/sight';
 import { Workload } from '../../model/workloads';
@@ -109,7 +109,7 @@ function serve(
 /** Where no ALB serves a host: one way in for each set of gateway pods that does. */
 export function fromGateways(snapshot: Snapshot, start: Trail, request: HttpRequest): Branch[][] {
   const host = hostOf(request);
-  const serving = gateways(snapshot).filter(({ listeners }) => listeners.covering(host).length > 0);
+  const serving = gatewaysServing(snapshot, host);
   if (serving.length === 0 && (/\.svc(\.cluster\.local)?$/.test(host) || serviceDialled(snapshot, host))) {
     return [start.doubt('gateway', `${host} is a name inside the cluster; say who calls it with --from NAMESPACE/WORKLOAD`).end()];
   }

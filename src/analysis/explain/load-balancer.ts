@@ -2,22 +2,36 @@
 import { throughGateway } from './gateway';
 import { intoApplication, throughService } from './service';
 import { Branch, Trail } from './trail';
+import { append } from '../../common/objects';
 import { Snapshot } from '../../manifest/snapshot';
-import { AlbIngress, AlbRoute, reachesPods, speaksTlsTo } from '../../model/fronts/alb-ingress';
+import { derived } from '../../model/derived';
+import { AlbIngress, albIngresses, AlbRoute, reachesPods, speaksTlsTo } from '../../model/fronts/alb-ingress';
 import { albActionOf, AlbAction, hostPatterns, namesHost, ruleMatches } from '../../model/fronts/alb-rules';
-import { LoadBalancer, loadBalancers } from '../../model/fronts/load-balancer';
+import { LoadBalancer, loadBalancerOf } from '../../model/fronts/load-balancer';
 import { loginOf, trustStoreOf, wafOf } from '../../model/fronts/protection';
 import { isGateway } from '../../model/mesh/data-plane';
 import { hostOf, HttpRequest, portOf } from '../../model/request';
 import { serviceAt, servicePort } from '../../model/services';
 import { blindSpot } from '../../model/sight';
 
+/** Each route under the hosts that it names exactly, or else under `*`. A diff asks for every host, so a scan would be quadratic. */
+const routesByHost = derived((snapshot): ReadonlyMap<string, readonly AlbRoute[]> => {
+  const byHost = new Map<string, AlbRoute[]>();
+  for (const route of albIngresses(snapshot).flatMap(({ routes }) => routes)) {
+    const patterns = hostPatterns(route).map((pattern) => pattern.toLowerCase());
+    const isExact = patterns.length > 0 && !patterns.some((pattern) => /[*?]/.test(pattern));
+    for (const host of isExact ? patterns : ['*']) append(byHost, host, route);
+  }
+  return byHost;
+});
+
 /** The load balancers that name a host; failing those, the ones that take any host. */
 export function loadBalancersFor(snapshot: Snapshot, host: string): LoadBalancer[] {
-  const all = loadBalancers(snapshot).sort((one, other) => (one.group < other.group ? -1 : 1));
-  const having = (test: (route: AlbRoute) => boolean) => all.filter(({ members }) => members.some(({ routes }) => routes.some(test)));
-  const naming = having((route) => namesHost(route, host));
-  return naming.length > 0 ? naming : having((route) => hostPatterns(route).length === 0);
+  const candidates = [host.toLowerCase(), '*'].flatMap((key) => routesByHost(snapshot).get(key) ?? []);
+  const naming = candidates.filter((route) => namesHost(route, host));
+  const routes = naming.length > 0 ? naming : candidates.filter((route) => hostPatterns(route).length === 0);
+  const balancers = new Set(routes.map(({ ingress }) => loadBalancerOf(snapshot, ingress)));
+  return [...balancers].sort((one, other) => (one.group < other.group ? -1 : 1));
 }
 
 export function throughLoadBalancer(snapshot: Snapshot, start: Trail, balancer: LoadBalancer, request: HttpRequest): Branch[] {

@@ -9,16 +9,10 @@ import { findingAt } from './warnings';
 import { Data, groupBy } from '../../common/objects';
 import { kindOf } from '../../manifest/kinds';
 import { describe, qualifiedName, Resource } from '../../manifest/resource';
-import { configMapsReadBy } from '../../model/config-maps';
+import { CHECKSUM, configMapsReadBy, ROLLING_KINDS } from '../../model/config-maps';
 import { needsOf } from '../../model/references';
 import { BUILT_IN_NAMES } from '../../model/supplies';
 import { Workload, workloadOf } from '../../model/workloads';
-
-/** A stored format, as is the way that its value is worked out: a change to either restarts every such workload. */
-const CHECKSUM = 'keelson/config-checksum';
-
-/** A Job's template cannot be changed, and the other kinds do not replace their pods. */
-const ROLLING_KINDS = new Set(['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps', 'Rollout.argoproj.io']);
 
 /** Changes the rendered manifests, and returns what it could not cover. */
 export function stampChecksums(root: IConstruct, rendering: Rendering): AppFinding[] {

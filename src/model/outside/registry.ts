@@ -1,7 +1,7 @@
 // What a pod's own sidecar does with a connection that leaves the cluster.
 import { blockHolds, blockOf, formOf, isOnNode, OutsideTarget } from './host';
 import { cidrsOverlap, parsesAsCidr } from '../../common/cidr';
-import { groupBy } from '../../common/objects';
+import { append, groupBy } from '../../common/objects';
 import { SERVICE_ENTRY, VIRTUAL_SERVICE } from '../../manifest/kinds';
 import { Resource, ResourceOf } from '../../manifest/resource';
 import { Snapshot } from '../../manifest/snapshot';
@@ -24,7 +24,7 @@ const EVERY_ADDRESS = '0.0.0.0/0';
 const USUAL_SERVICE_RANGES = ['10.96.0.0/12', '172.20.0.0/16'];
 
 /** One host and port of a ServiceEntry. */
-interface Listing {
+export interface Listing {
   readonly entry: ResourceOf<typeof SERVICE_ENTRY>;
   readonly host: string;
   readonly port?: number;
@@ -62,6 +62,13 @@ export function entryOverServices(snapshot: Snapshot, from: Workload, port: numb
   const listings = listingsKnownTo(snapshot, sidecar, from, { host: '', port, traffic: 'http' });
   return listings.find(({ entry }) => entry.spec.addresses?.some(mayHoldServices))?.entry;
 }
+
+/** The ServiceEntries' hosts and ports that a sidecar of a namespace is told of. */
+export const listingsUnder = derived((snapshot, namespace: string, sidecar: Sidecar | undefined): readonly Listing[] =>
+  [namespace, EVERY_NAMESPACE]
+    .flatMap((scope) => listingsByScope(snapshot).get(scope) ?? [])
+    .filter(({ entry, host }) => !sidecar || listsHost(sidecar, namespace, { namespace: entry.namespace, host })),
+);
 
 function listingsKnownTo(snapshot: Snapshot, sidecar: Sidecar | undefined, from: Workload, to: OutsideTarget): Listing[] {
   return candidatesFor(snapshot, from.namespace, to).filter(
@@ -124,19 +131,26 @@ function candidatesFor(snapshot: Snapshot, namespace: string, { host, port }: Ou
   });
 }
 
-/** By the namespace that they are exported to, and their port. */
-const listingIndex = derived((snapshot): ReadonlyMap<string, Listings> => {
-  const exported = snapshot.ofKind(SERVICE_ENTRY).flatMap((entry) => {
-    const written = exportsOf(snapshot, entry).map((scope) => (scope === '.' ? entry.namespace : scope));
-    const scopes = written.length > 0 ? written : [EVERY_NAMESPACE];
-    return scopes.flatMap((scope) => listingsOf(entry).map((listing) => ({ scope, listing })));
-  });
+/** By the namespace that they are exported to. */
+const listingsByScope = derived((snapshot): ReadonlyMap<string, readonly Listing[]> => {
+  const byScope = new Map<string, Listing[]>();
+  for (const entry of snapshot.ofKind(SERVICE_ENTRY)) {
+    const written = exportsOf(snapshot, entry).map((scope) => (scope === '.' ? (entry.namespace ?? '') : scope));
+    for (const scope of written.length > 0 ? written : [EVERY_NAMESPACE]) {
+      for (const listing of listingsOf(entry)) append(byScope, scope, listing);
+    }
+  }
+  return byScope;
+});
 
+/** By that namespace and their port. */
+const listingIndex = derived((snapshot): ReadonlyMap<string, Listings> => {
   const index = new Map<string, Listings>();
-  for (const [key, alike] of groupBy(exported, ({ scope, listing }) => `${scope} ${listing.port}`)) {
-    const listings = alike.map(({ listing }) => listing);
-    const byAddress = listings.filter(({ entry, reads }) => reads === 'nothing' || entry.spec.addresses?.length);
-    index.set(key, { byHost: new HostIndex(listings), byAddress });
+  for (const [scope, exported] of listingsByScope(snapshot)) {
+    for (const [port, listings] of groupBy(exported, (listing) => listing.port)) {
+      const byAddress = listings.filter(({ entry, reads }) => reads === 'nothing' || entry.spec.addresses?.length);
+      index.set(`${scope} ${port}`, { byHost: new HostIndex(listings), byAddress });
+    }
   }
   return index;
 });

@@ -79,6 +79,18 @@ export function gatewayAt(snapshot: Snapshot, parent: Parent): Gateway | undefin
   return gatewaysByName(snapshot).get(qualifiedName(parent));
 }
 
+const gatewaysByHost = derived((snapshot) => {
+  const hosts = gateways(snapshot).flatMap((gateway, place) => gateway.listeners.items.map(({ host }) => ({ host, place })));
+  return new HostIndex(hosts);
+});
+
+/** The gateways that open a host, in the order of the manifests. */
+export function gatewaysServing(snapshot: Snapshot, host: string): Gateway[] {
+  const serving = gatewaysByHost(snapshot).covering(host);
+  const places = new Set(serving.map(({ place }) => place));
+  return [...places].sort((one, other) => one - other).map((place) => gateways(snapshot)[place]);
+}
+
 /** Most gateways have one and the same selector, so its pods are looked up once. */
 const workloadsBySelector = derived(() => new Map<string, readonly Workload[]>());
 

@@ -1,36 +1,14 @@
 import { declarationOf } from '../../../manifest/acknowledgements';
 import { ResourceOf } from '../../../manifest/resource';
-import { itemsOf } from '../../../model/fronts/alb-annotations';
+import { AWS, GCP_TYPES, isPublic, sourcesOf } from '../../../model/fronts/service-balancer';
 import { impliedGateways } from '../../../model/gateway-chart';
-import { Verdict } from '../../../model/verdict';
 import { Rule } from '../../rule';
 
-const AWS = 'service.beta.kubernetes.io/aws-load-balancer-';
-const GCP_TYPES = ['networking.gke.io/load-balancer-type', 'cloud.google.com/load-balancer-type'];
 const REMEDY = `mark it internal (${AWS}scheme: internal, or ${GCP_TYPES[0]}: Internal), set loadBalancerSourceRanges, or acknowledge this if it is meant to be public`;
 
-/** Whether each class is public when no annotation says. */
-const CLASSES = new Map([
-  ['service.k8s.aws/nlb', false],
-  ['eks.amazonaws.com/nlb', false],
-  ['networking.gke.io/l4-regional-internal', false],
-  ['networking.gke.io/l4-regional-external', true],
-]);
-
-function isPublic({ spec, annotations }: ResourceOf<'Service'>): Verdict {
-  if (annotations[`${AWS}scheme`]) return annotations[`${AWS}scheme`] !== 'internal';
-  if (annotations[`${AWS}internal`]) return annotations[`${AWS}internal`] === 'false';
-  if (spec.loadBalancerClass) return CLASSES.get(spec.loadBalancerClass);
-  if (GCP_TYPES.some((key) => /^[Ii]nternal$/.test(annotations[key]))) return false;
-  if (annotations['service.beta.kubernetes.io/azure-load-balancer-internal'] === 'true') return false;
-  // These hand the Service to the AWS Load Balancer Controller, whose default is internal.
-  return !['external', 'nlb-ip'].includes(annotations[`${AWS}type`]);
-}
-
-function limitsSources({ spec, annotations }: ResourceOf<'Service'>): boolean {
-  const annotated = itemsOf(annotations['service.beta.kubernetes.io/load-balancer-source-ranges'] ?? '');
-  const ranges = spec.loadBalancerSourceRanges?.length ? spec.loadBalancerSourceRanges : annotated;
-  if (ranges.length === 0) return Boolean(annotations[`${AWS}security-group-prefix-lists`]);
+function limitsSources(service: ResourceOf<'Service'>): boolean {
+  const { ranges, prefixLists } = sourcesOf(service);
+  if (ranges.length === 0) return prefixLists.length > 0;
   return !ranges.some((range) => /\/[01]\s*$/.test(range));
 }
 

@@ -14,7 +14,7 @@ import { Rule } from '../../rule';
 const LABEL = 'pod-security.kubernetes.io/';
 const REFUSED = 'the API server would refuse its pods';
 
-interface Standard {
+export interface Standard {
   readonly level: Level;
   readonly minor: number;
   /** For messages. */
@@ -22,7 +22,7 @@ interface Standard {
 }
 
 /** What a namespace enforces, if anything. A cluster cannot enforce a version newer than its own. */
-function standardOf(snapshot: Snapshot, namespace: Resource | undefined): Standard | undefined {
+export function standardOf(snapshot: Snapshot, namespace: Resource | undefined): Standard | undefined {
   const { [`${LABEL}enforce`]: level = '', [`${LABEL}enforce-version`]: version = 'latest' } = namespace?.labels ?? {};
   const minor = minorOf(version);
   if (!isLevel(level) || level === 'privileged' || minor === undefined) return undefined;
