@@ -18,7 +18,7 @@ const withEnv = (...env: object[]) => ({ containers: [{ name: 'app', image: 'exa
 test('Peer.aws() guards the account that the final manifest names, once, and draws no finding', () => {
   const { app, output } = calling([k8s.Peer.aws(), k8s.Peer.aws()], { serviceAccountName: 'web' });
   const written = output();
-  expect(guardsIn(written).map(({ metadata }) => metadata)).toEqual([{ name: GUARD }]);
+  expect(guardsIn(written).map(({ metadata }) => metadata)).toEqual([{ name: GUARD, annotations: { 'keelson/awaits-role': 'shop/web' } }]);
   const { matchConditions, matchConstraints } = written.get(POLICY, GUARD).spec;
   expect(matchConditions[0].expression).toMatch(/== "web"$/);
   expect(matchConstraints.namespaceSelector).toEqual({ matchLabels: { 'kubernetes.io/metadata.name': 'shop' } });
