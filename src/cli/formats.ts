@@ -17,7 +17,9 @@ export function printable(line: string): string {
 export function summaryOf({ input: { snapshot, files, passedOver, copies, assembly }, counts }: Report): string {
   return [
     `${counted(snapshot.resources.length, 'object')} in ${counted(files, 'file')}: ${counted(counts.error, 'error')}, ${counted(counts.warning, 'warning')}, ${counts.unknown} unknown, ${counts.acknowledged} acknowledged`,
-    ...(assembly ? [`${counted(assembly.templates, 'template')} read${assembly.cluster ? ` for the cluster ${assembly.cluster}` : ''}`] : []),
+    ...(assembly
+      ? [`${counted(assembly.templates, 'template')} read${assembly.cluster ? ` for the cluster ${assembly.cluster}` : ''}`]
+      : []),
     ...(passedOver.length > 0 ? [`${counted(passedOver.length, 'other file')} passed over`] : []),
     ...(copies > 0 ? [`${counted(copies, 'owned object')} judged through an owner or sibling`] : []),
   ].join('; ');

@@ -129,7 +129,9 @@ describe('a Git ref', () => {
 
     const { objects } = reviewOf('main', folder);
     expect(objects).toMatchObject([{ action: 'changed' }, { action: 'removed', file: 'main:a [b]/wéb.yaml', line: 1 }]);
-    expect(reviewOf('main', path.join(folder, 'wéb.yaml')).objects).toEqual(objects.map((one: any) => ({ ...one, file: expect.any(String) })));
+    expect(reviewOf('main', path.join(folder, 'wéb.yaml')).objects).toEqual(
+      objects.map((one: any) => ({ ...one, file: expect.any(String) })),
+    );
     expect(reviewOf('HEAD', top).summary).toMatchObject({ changed: 1, removed: 1 });
     expect(readTree(top)).toEqual(untouched);
   });
@@ -137,7 +139,10 @@ describe('a Git ref', () => {
   test('a folder that it lacks is an empty platform', () => {
     const top = repository();
     fs.cpSync(path.join(top, 'a [b]'), path.join(top, 'new'), { recursive: true });
-    expect(reviewOf('main', path.join(top, 'new'))).toMatchObject({ summary: { added: 3 }, notes: ['main has no new, so every object is new'] });
+    expect(reviewOf('main', path.join(top, 'new'))).toMatchObject({
+      summary: { added: 3 },
+      notes: ['main has no new, so every object is new'],
+    });
   });
 
   test('links are followed, and stages are known also for a part of an output', () => {
@@ -196,15 +201,51 @@ describe('markdown', () => {
     return nodes;
   }
 
-  const PIECES = ['@team', '#12', 'GH-12', 'deadbeef', 'https://a.test', 'www.a.test', 'a@b.test', '[a](b)', '![a](b)', '<img src=x>', '</details>'];
-  const MARKS = ['<!--', '**', '_', '~~', '`', '```', '\\', '|', '$', ':tada:', '&#64;', '\n', '\n\n# ', '\r', ' ', '(', ')', ':', '\u202e', '\u2028', 'a'];
+  const PIECES = [
+    '@team',
+    '#12',
+    'GH-12',
+    'deadbeef',
+    'https://a.test',
+    'www.a.test',
+    'a@b.test',
+    '[a](b)',
+    '![a](b)',
+    '<img src=x>',
+    '</details>',
+  ];
+  const MARKS = [
+    '<!--',
+    '**',
+    '_',
+    '~~',
+    '`',
+    '```',
+    '\\',
+    '|',
+    '$',
+    ':tada:',
+    '&#64;',
+    '\n',
+    '\n\n# ',
+    '\r',
+    ' ',
+    '(',
+    ')',
+    ':',
+    '\u202e',
+    '\u2028',
+    'a',
+  ];
   const hostile = fc.array(fc.constantFrom(...PIECES, ...MARKS), { minLength: 1, maxLength: 8 }).map((pieces) => pieces.join(''));
 
   test("users' text makes no markup, link or mention", () => {
     const [before] = filesOf(web);
     fc.assert(
       fc.property(hostile, (text) => {
-        const after = fileOf(JSON.stringify([...withImage(text), object('v1', 'ConfigMap', text, 'app', {}), object('a.test/v1', text, 'a', 'app', {})]));
+        const after = fileOf(
+          JSON.stringify([...withImage(text), object('v1', 'ConfigMap', text, 'app', {}), object('a.test/v1', text, 'a', 'app', {})]),
+        );
         const nodes = nodesOf(diff(before, after, '--format=markdown').output);
         const literals = (...types: string[]) => nodes.filter(({ type }) => types.includes(type)).map(({ literal }) => literal);
 
@@ -221,10 +262,14 @@ describe('markdown', () => {
 
   test('a comment fits however large the change, and counts what it leaves out', () => {
     const name = (index: number) => `${'界@ '.repeat(200)}${index}`;
-    const many = (more: object) => Array.from({ length: 300 }, (_, index) => object('v1', 'Service', name(index), 'app', { spec: { ports: [{ port: 80 }], ...more } }));
+    const many = (more: object) =>
+      Array.from({ length: 300 }, (_, index) => object('v1', 'Service', name(index), 'app', { spec: { ports: [{ port: 80 }], ...more } }));
     const removed = Array.from({ length: 300 }, (_, index) => object('v1', 'ConfigMap', name(index), 'app', {}));
     const added = Array.from({ length: 300 }, (_, index) => object('a.test/v1', 'Thing', name(index), 'app', {}));
-    const files = [[...many({}), ...removed], [...many({ type: 'LoadBalancer' }), ...added]].map((objects) => fileOf(JSON.stringify(objects)));
+    const files = [
+      [...many({}), ...removed],
+      [...many({ type: 'LoadBalancer' }), ...added],
+    ].map((objects) => fileOf(JSON.stringify(objects)));
     const { output } = diff(...files, '--format=markdown');
     expect(Buffer.byteLength(output)).toBeLessThan(65_000);
     expect(output).toMatch(/^### keelson diff: risky: .*300 opened/);
@@ -236,9 +281,16 @@ describe('markdown', () => {
 describe('secrets', () => {
   const RELEASE = 'helm.toolkit.fluxcd.io/v2';
   const container = (fields: object) => edited(web, (m) => Object.assign(m.container('web'), fields));
-  const release = (values: object) => [object(RELEASE, 'HelmRelease', 'db', 'app', { spec: { interval: '1m', chart: { spec: { chart: 'db' } }, values } })];
-  const secret = (fields: object) => [...container({ envFrom: [{ secretRef: { name: 'keys' } }] }), object('v1', 'Secret', 'keys', 'app', fields)];
-  const application = (source: object) => [object('argoproj.io/v1alpha1', 'Application', 'db', 'argocd', { spec: { source: { chart: 'db', ...source } } })];
+  const release = (values: object) => [
+    object(RELEASE, 'HelmRelease', 'db', 'app', { spec: { interval: '1m', chart: { spec: { chart: 'db' } }, values } }),
+  ];
+  const secret = (fields: object) => [
+    ...container({ envFrom: [{ secretRef: { name: 'keys' } }] }),
+    object('v1', 'Secret', 'keys', 'app', fields),
+  ];
+  const application = (source: object) => [
+    object('argoproj.io/v1alpha1', 'Application', 'db', 'argocd', { spec: { source: { chart: 'db', ...source } } }),
+  ];
   const url = (password: string, scheme = 'postgres') => `${scheme}://me:${password}@db.app.svc.cluster.local/a`;
 
   /** Each puts a secret somewhere. */
@@ -254,7 +306,8 @@ describe('secrets', () => {
     (value) => release({ auth: { password: value } }),
     (value) => release({ anything: [value], url: url(value) }),
     (value) => release({ env: [{ name: 'API_TOKEN', value }] }),
-    (value) => application({ repoURL: url(value, 'https'), helm: { values: `password: ${value}`, parameters: [{ name: 'password', value }] } }),
+    (value) =>
+      application({ repoURL: url(value, 'https'), helm: { values: `password: ${value}`, parameters: [{ name: 'password', value }] } }),
     (value) => [object('source.toolkit.fluxcd.io/v1', 'HelmRepository', 'db', 'app', { spec: { url: url(value, 'oci') } })],
     (value) => container({ env: [{ name: 'DB_PASSWORD', value }] }),
     (value) => container({ env: [{ name: 'DB_PASSWORD', value, valueFrom: { secretKeyRef: { name: 'a', key: 'b' } } }] }),
@@ -262,7 +315,10 @@ describe('secrets', () => {
     (value) => container({ env: [{ name: 'DATABASE_URL', value: url(value) }] }),
     (value) => container({ args: ['--password', value, `--token=${value}`] }),
     (value) => container({ image: `me:${value}@registry.example.com/web` }),
-    (value) => [...container({ envFrom: [{ configMapRef: { name: 'a' } }] }), object('v1', 'ConfigMap', 'a', 'app', { data: { URL: url(value) } })],
+    (value) => [
+      ...container({ envFrom: [{ configMapRef: { name: 'a' } }] }),
+      object('v1', 'ConfigMap', 'a', 'app', { data: { URL: url(value) } }),
+    ],
   ];
   const SURROUNDINGS = [
     object('v1', 'Namespace', 'app', undefined, {}),
@@ -286,8 +342,16 @@ describe('secrets', () => {
         const [first, second] = [place(one + end), [...place(other + end), ...SURROUNDINGS]];
         const [before, after, unrelated] = filesOf(first, second, [SERVICE]);
         const broken = fileOf(streamOf(second).replace(other, `*${other}: [`));
-        const pairs = [[before, after], [unrelated, after], [before, unrelated], [before, broken]];
-        const output = pairs.flatMap((pair) => FORMATS.map((format) => printed(...pair, `--format=${format}`))).join('\n').toLowerCase();
+        const pairs = [
+          [before, after],
+          [unrelated, after],
+          [before, unrelated],
+          [before, broken],
+        ];
+        const output = pairs
+          .flatMap((pair) => FORMATS.map((format) => printed(...pair, `--format=${format}`)))
+          .join('\n')
+          .toLowerCase();
         for (const value of [one, other]) {
           expect(output).not.toContain(value.toLowerCase());
           expect(output).not.toContain(btoa(value).toLowerCase());
@@ -312,11 +376,13 @@ describe('the layout of the files', () => {
   });
 
   const layoutOf = (objects: object[]) =>
-    fc.tuple(fc.shuffledSubarray(objects, { minLength: objects.length }), fc.integer({ min: 1, max: 7 }), fc.boolean()).map(([shuffled, count, asJson]) => {
-      const parts = Array.from({ length: count }, (_, index) => shuffled.filter((__, place) => place % count === index));
-      const textOf = (items: object[]) => (asJson ? JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) : streamOf(items));
-      return Object.fromEntries(parts.map((part, index) => [`${count}/[${index}].yaml`, textOf(part)]));
-    });
+    fc
+      .tuple(fc.shuffledSubarray(objects, { minLength: objects.length }), fc.integer({ min: 1, max: 7 }), fc.boolean())
+      .map(([shuffled, count, asJson]) => {
+        const parts = Array.from({ length: count }, (_, index) => shuffled.filter((__, place) => place % count === index));
+        const textOf = (items: object[]) => (asJson ? JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) : streamOf(items));
+        return Object.fromEntries(parts.map((part, index) => [`${count}/[${index}].yaml`, textOf(part)]));
+      });
   const withoutPlaces = (output: string) => output.replace(/ \[\/\S+:\d+\]/g, '');
 
   test('makes no change by itself', () => {

@@ -26,7 +26,8 @@ export function workload(name: string, namespace: string, labels: object, contai
 function application(index: number, namespace: string) {
   const [name, host] = [`app-${index}`, `app-${index}.example.com`];
   const selector = { matchLabels: { app: name } };
-  const settings = { 'group.name': `group-${Math.floor(index / 50)}`, scheme: 'internal', 'target-type': 'ip' };
+  const healthCheck = { 'healthcheck-port': '15021', 'healthcheck-path': '/healthz/ready' };
+  const settings = { 'group.name': `group-${Math.floor(index / 50)}`, scheme: 'internal', 'target-type': 'ip', ...healthCheck };
   const annotations = Object.fromEntries(Object.entries(settings).map(([key, value]) => [`alb.ingress.kubernetes.io/${key}`, value]));
   const paths = [{ path: '/', pathType: 'Prefix', backend: { service: { name: 'gateway', port: { number: 80 } } } }];
   const from = [

@@ -55,7 +55,9 @@ function probe(change: Change, request: HttpRequest): Probe[] {
 
 /** A token of each issuer that the pods on the way trust. */
 function tokensOnWay(snapshot: Snapshot, { branches }: Explanation): Token[] {
-  const workloads = branches.flatMap(({ steps }) => steps.filter(({ layer }) => layer === 'pods')).flatMap(({ by }) => workloadOf(by[0]) ?? []);
+  const workloads = branches
+    .flatMap(({ steps }) => steps.filter(({ layer }) => layer === 'pods'))
+    .flatMap(({ by }) => workloadOf(by[0]) ?? []);
   const policies = new Set(workloads.flatMap((workload) => policiesOn(snapshot, REQUEST_AUTHENTICATION, workload)));
   const rules = [...policies].flatMap(({ spec }) => spec.jwtRules ?? []);
   return rules.map(({ issuer = '', audiences }) => ({ issuer, subject: 'anyone', audiences }));

@@ -10,7 +10,8 @@ const SHORTEST_SECRET = 6;
 const PIECE = /[^\s"\\]{16}/g;
 
 /** A key such as `existingSecret` most often gives a name. */
-const SECRET_WORD = 'pass(?:word|wd|phrase)?|pwd|token|(?:\\b|_|client|cookie|jwt|api|app)secret|(?:api|access|private|license|secret)[_-]?key';
+const SECRET_WORD =
+  'pass(?:word|wd|phrase)?|pwd|token|(?:\\b|_|client|cookie|jwt|api|app)secret|(?:api|access|private|license|secret)[_-]?key';
 const SECRET_KEY = new RegExp(`(${SECRET_WORD})$`, 'i');
 /** As in a command line, a query or a file: `--password=x`, `token: x`. */
 const ASSIGNED_SECRET = new RegExp(`(?:${SECRET_WORD})["']?[ \\t]*[=:][ \\t]*["']?([^\\s"'&;]+)`, 'gi');
@@ -29,7 +30,12 @@ export function concealerFor({ before, after, added, changed }: Change): (text: 
   // A name is in the open anyway, and a Secret often holds one, as its user or its database.
   const names = new Set([...before.resources, ...after.resources].flatMap(({ name, namespace }) => [name, namespace]));
   const found = resources.flatMap(secretsOf).filter((secret) => secret.length >= SHORTEST_SECRET && !names.has(secret));
-  const forms = found.flatMap((secret) => [secret, secret.toLowerCase(), JSON.stringify(secret).slice(1, -1), ...(secret.match(PIECE) ?? [])]);
+  const forms = found.flatMap((secret) => [
+    secret,
+    secret.toLowerCase(),
+    JSON.stringify(secret).slice(1, -1),
+    ...(secret.match(PIECE) ?? []),
+  ]);
   const longestFirst = [...new Set(forms)].sort((one, other) => other.length - one.length);
 
   return (text) => {

@@ -77,7 +77,10 @@ function ofOtherIngress(by: Ingress): Entrance[] {
   });
 }
 
-function admitting(ranges: readonly string[], prefixLists: readonly string[]): Pick<Protection, 'cidrs' | 'prefixLists' | 'securityGroups'> {
+function admitting(
+  ranges: readonly string[],
+  prefixLists: readonly string[],
+): Pick<Protection, 'cidrs' | 'prefixLists' | 'securityGroups'> {
   const blocks = ranges.map((range) => blockOf(range.trim())).filter(parsesAsCidr);
   return { cidrs: blocks.length + prefixLists.length > 0 ? blocks : ['0.0.0.0/0'], prefixLists, securityGroups: [] };
 }

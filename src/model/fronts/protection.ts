@@ -6,7 +6,7 @@ import { cidr } from '../../common/cidr';
 import { Snapshot } from '../../manifest/snapshot';
 import { serviceAt } from '../services';
 
-export const WAF_SETTINGS = ['wafv2-acl-arn', 'wafv2-acl-name', 'waf-acl-id', 'web-acl-id'];
+const WAF_SETTINGS = ['wafv2-acl-arn', 'wafv2-acl-name', 'waf-acl-id', 'web-acl-id'];
 
 /** What stands between a client and one route, on one listener of its load balancer. */
 export interface Protection {

@@ -78,7 +78,12 @@ export function addService(chart: Chart, name: string) {
   const template = { metadata: { labels }, spec: { serviceAccountName: name, containers } };
   const metadata = { name, namespace: 'shop' };
   new ApiObject(chart, `${name}-account`, { apiVersion: 'v1', kind: 'ServiceAccount', metadata });
-  new ApiObject(chart, `${name}-pods`, { apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec: { selector: { matchLabels: labels }, template } });
+  new ApiObject(chart, `${name}-pods`, {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata,
+    spec: { selector: { matchLabels: labels }, template },
+  });
   const spec = { selector: labels, ports: [{ name: 'http', port: 80, targetPort: 8080 }] };
   new ApiObject(chart, `${name}-service`, { apiVersion: 'v1', kind: 'Service', metadata, spec });
 }

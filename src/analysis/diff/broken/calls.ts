@@ -67,7 +67,10 @@ function obstaclesIn(snapshot: Snapshot): Map<Address, Obstacle> {
   for (const { address, closed } of attempts(snapshot)) note(address, closed);
   for (const { address, to } of outsideCalls(snapshot)) {
     const closed = connectOutside(snapshot, address.from, to).filter(isClosed);
-    note(address, closed.map((gate) => atCaller(snapshot, address.from, gate)));
+    note(
+      address,
+      closed.map((gate) => atCaller(snapshot, address.from, gate)),
+    );
   }
   for (const address of configuredAddresses(snapshot)) {
     const obstacle = deadEnd(snapshot, address);

@@ -33,7 +33,9 @@ const LABELS = new Map([
 /** One for each caller that a source lists, and each operation. */
 export const casesOf = derived((snapshot, policy: AuthorizationPolicy): readonly Case[] =>
   rulesOf(snapshot, policy).flatMap(({ sources, operations, when }) =>
-    sources.flatMap(partsOf).flatMap((source) => operations.map((operation) => ({ policy, conditions: [...source, ...operation, ...when] }))),
+    sources
+      .flatMap(partsOf)
+      .flatMap((source) => operations.map((operation) => ({ policy, conditions: [...source, ...operation, ...when] }))),
   ),
 );
 

@@ -69,7 +69,12 @@ function exposureOf(entrance: Entrance, earlier: readonly Entrance[], place: str
   if (protection.isPublic && !wasPublic) {
     const audience = isAssumed ? 'through a load balancer that may be public' : 'to the internet';
     const limit = admitsEveryone(protection) ? '' : `, from ${sourcesText(protection)}`;
-    return { entrance, place, id: 'host-public', how: `${audience}${limit}, ${earlier.length > 0 ? 'and it was internal' : 'which is new'}` };
+    return {
+      entrance,
+      place,
+      id: 'host-public',
+      how: `${audience}${limit}, ${earlier.length > 0 ? 'and it was internal' : 'which is new'}`,
+    };
   }
 
   const [fewest = []] = highest(losses, ({ length }) => -length);

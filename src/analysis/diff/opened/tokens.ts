@@ -14,10 +14,13 @@ export function tokensBypassed(change: Change, told: readonly Opening[]): Omit<E
   const isTold = ({ before }: Probe): boolean => before.branches.some(({ steps }) => steps.some(({ by }) => weakened.has(by[0])));
   const bypassing = probesOf(change).filter((probe) => probe.neededToken && probe.after.outcome === 'reached' && !isTold(probe));
 
-  return Array.from(groupBy(bypassing, ({ before }) => hostOf(before.request)), ([host, probes]) => {
-    const objects = probes[0].after.branches[0].steps.flatMap(({ by }) => by);
-    const resource = objects.find(({ kind }) => kind === VIRTUAL_SERVICE) ?? objects[0];
-    const urls = [...new Set(probes.map(({ before }) => urlOf(before.request)))];
-    return { id: 'token-weakened', resource, outcome: `lets requests for ${host} through without a token, such as ${listed(urls, 3)}` };
-  });
+  return Array.from(
+    groupBy(bypassing, ({ before }) => hostOf(before.request)),
+    ([host, probes]) => {
+      const objects = probes[0].after.branches[0].steps.flatMap(({ by }) => by);
+      const resource = objects.find(({ kind }) => kind === VIRTUAL_SERVICE) ?? objects[0];
+      const urls = [...new Set(probes.map(({ before }) => urlOf(before.request)))];
+      return { id: 'token-weakened', resource, outcome: `lets requests for ${host} through without a token, such as ${listed(urls, 3)}` };
+    },
+  );
 }

@@ -77,13 +77,16 @@ export const configUnderPods: Detector = (change) =>
   configChanges(change).map(({ resource, keys, restarted, running }) => {
     const names = (workloads: readonly Resource[]): string => listed(workloads.map(describe), 3);
     const changes = `changes ${listed(keys)}`;
-    if (running.length === 0) return { id: 'config-changed', resource, outcome: `${changes}, and restarts ${names(restarted)}`, related: restarted };
+    if (running.length === 0) {
+      return { id: 'config-changed', resource, outcome: `${changes}, and restarts ${names(restarted)}`, related: restarted };
+    }
     return {
       id: 'config-under-pods',
       resource,
       outcome: `${changes} under the running pods of ${names(running)}, which do not restart`,
       details: restarted.length > 0 ? [`it does restart ${names(restarted)}`] : undefined,
-      remedy: resource.kind === 'Secret' ? RESTART_BY_HAND : `opt in with \`Restarting.onConfigMapChange(construct)\`, or ${RESTART_BY_HAND}`,
+      remedy:
+        resource.kind === 'Secret' ? RESTART_BY_HAND : `opt in with \`Restarting.onConfigMapChange(construct)\`, or ${RESTART_BY_HAND}`,
       related: restarted,
     };
   });
