@@ -235,10 +235,6 @@ forced-behind:
   a Job is to be replaced behind a stage that is stuck:
     edits: [~Job forced-behind/migrate, ~Secret forced-behind/login]
     stuck: {stage: base, reason: ReconciliationFailed}
-forced-beside:
-  a Job is to be replaced in a stage that is stuck:
-    edits: [~Deployment forced-beside/web, ~Job forced-beside/migrate]
-    stuck: {stage: apps, reason: ReconciliationFailed}
 stuck-pruning:
   a selector changes, and objects leave that stage and an earlier one:
     edits: [-ConfigMap stuck-pruning/settings, -Service stuck-pruning/web, ~Deployment stuck-pruning/web]

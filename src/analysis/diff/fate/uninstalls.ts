@@ -38,7 +38,8 @@ export function releaseOf(snapshot: Snapshot, resource: Resource | undefined): D
 }
 
 export const uninstalls = oncePerChange((change): ReadonlyMap<Resource, Uninstall> => {
-  const found = declaredReleases(change.before).flatMap((release) => uninstallOf(change, release) ?? []);
+  const paired = declaredReleases(change.before).filter(({ resource }) => change.earlier(resource) === resource);
+  const found = paired.flatMap((release) => uninstallOf(change, release) ?? []);
   return new Map(found.map((uninstall) => [uninstall.release.resource, uninstall]));
 });
 

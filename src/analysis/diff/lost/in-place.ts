@@ -40,7 +40,7 @@ function albOutcome(group: string, was: string, is: string | undefined): string 
 export const deletedServiceBalancers: Detector = (change) => {
   const gatewaysAfter = new Map(impliedGateways(change.after).map(({ release, service }) => [release.resource, service]));
   const ofGateways = impliedGateways(change.before)
-    .filter(({ release }) => !uninstalls(change).has(release.resource))
+    .filter(({ release: { resource } }) => change.earlier(resource) === resource && !uninstalls(change).has(resource))
     .map(({ release, service }) => ({ before: service, after: gatewaysAfter.get(change.later(release.resource)!) }));
 
   return [...change.changedOfKind('Service'), ...ofGateways].flatMap(({ before, after }): Detected[] => {

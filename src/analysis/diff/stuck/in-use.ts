@@ -17,7 +17,7 @@ import { objectList } from '../wording';
 
 /** What happens to the pods, by the kind of what they lose. */
 const HARMS: ReadonlyMap<string, string> = new Map([
-  ['ServiceAccount', "their pods' tokens stop working, and no pod can be created"],
+  ['ServiceAccount', "the pods' tokens stop working, and no pod can be created"],
   ['ConfigMap', 'a pod that is created or restarted cannot start'],
   ['Secret', 'a pod that is created or restarted cannot start'],
   [CLAIM, 'the claim stays Terminating while a pod has it, and no new pod can be scheduled'],
