@@ -43,14 +43,18 @@ function probeAll(change: Change): Probe[] {
 }
 
 function probe(change: Change, request: HttpRequest): Probe[] {
+  const after = explain(change.after, request);
+  // What gets through now is of interest only if it may have needed a token.
+  if (after.outcome !== 'denied' && change.before.ofKind(REQUEST_AUTHENTICATION).length === 0) return [];
   const before = explain(change.before, request);
-  if (before.outcome !== 'denied') return [{ before, after: explain(change.after, request), neededToken: false }];
+  if (before.outcome !== 'denied') return [{ before, after, neededToken: false }];
   if (before.decidedBy.layer !== 'authorization') return [];
 
   const withTokens = tokensOnWay(change.before, before).map((token) => explain(change.before, { ...request, token }));
   const passing = withTokens.filter(({ outcome }) => outcome !== 'denied');
   if (passing.length === 0) return [];
-  return [before, ...passing].map((one) => ({ before: one, after: explain(change.after, one.request), neededToken: one === before }));
+  const ofTokens = passing.map((one) => ({ before: one, after: explain(change.after, one.request), neededToken: false }));
+  return [{ before, after, neededToken: true }, ...ofTokens];
 }
 
 /** A token of each issuer that the pods on the way trust. */

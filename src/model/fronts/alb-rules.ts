@@ -65,8 +65,8 @@ export function namesHost(route: AlbRoute, host: string): boolean {
 export function ruleMatches(route: AlbRoute, request: HttpRequest): Verdict {
   const conditions = albConditionsOf(route);
   if (!conditions || conditions.some((condition) => regexValuesOf(condition).length > 0)) return undefined;
+  if (hostPatterns(route).length > 0 && !namesHost(route, hostOf(request))) return false;
   return all(
-    hostPatterns(route).length === 0 || namesHost(route, hostOf(request)),
     pathMatches(route, request.path),
     every(conditions, (condition) => conditionHolds(condition, request)),
   );

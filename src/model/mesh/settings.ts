@@ -98,7 +98,8 @@ export function principalOf(snapshot: Snapshot, account: Account): string {
 
 /** The mesh's settings for a proxy, under those of the pod's annotation `proxy.istio.io/config`. */
 export function proxyConfig(snapshot: Snapshot, annotations: Readonly<Record<string, string>>): ProxyConfig {
-  const own = fitted(parseYaml(annotations[PROXY_CONFIG_ANNOTATION] ?? ''), PROXY_CONFIG);
+  const written = annotations[PROXY_CONFIG_ANNOTATION];
+  const own = written ? fitted(parseYaml(written), PROXY_CONFIG) : undefined;
   return { ...meshSettings(snapshot).config.defaultConfig, ...own };
 }
 
