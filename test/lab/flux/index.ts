@@ -33,7 +33,7 @@
  * | `settle()`                  | Waits until the last commit has converged, giving `{}`, or cannot, giving `{ stuck: { stage, reason, message } }`. |
  * | `converge()`                | Waits until it has converged, through any failure on the way. |
  * | `deploy(build)`             | `commit` and `settle`, and throws if a stage is stuck. |
- * | `snapshot()`                | The UIDs of what Flux and Helm have applied for the app. Its `losses()` later tells what was deleted or replaced. |
+ * | `snapshot()`                | The UIDs of what Flux and Helm have applied for the app, HelmCharts included. Its `losses()` later tells what was deleted or replaced. |
  * | `stage(name)`, `releases()` | Flux's own objects. `readyOf` gives the condition that `flux get` shows. |
  * | `suspend()`                 | Stops an app's stages and releases. Call it on one that is left stuck, which would keep the machine busy. |
  *
