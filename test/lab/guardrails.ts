@@ -55,8 +55,8 @@ export async function denialsOf(cluster: Cluster, build: (chart: Chart) => void,
     const chart = new Chart(app, 'guardrails');
     build(chart);
     const names = new Set(chart.node.findAll().flatMap((child) => (child instanceof Guardrail ? [child.name] : [])));
-    const { resources, findings } = inspect(app);
-    const problems = findings.filter(({ fatal, resource }) => fatal && !resource).map(({ message }) => message);
+    const { resources, findings: reported } = inspect(app);
+    const problems = reported.filter(({ fatal, resource }) => fatal && !resource).map(({ message }) => message);
     if (problems.length > 0) throw new Error(problems.join('\n'));
     const emitted = resources.map(({ manifest }) => manifest as Manifest);
     for (const kind of ['ValidatingAdmissionPolicy', 'ConstraintTemplate']) {
