@@ -6,12 +6,8 @@ import { isKind, Reference, Resource, ResourceOf } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 
 export const SOURCE_GROUP = 'source.toolkit.fluxcd.io';
-const SOURCE_KINDS = [
-  `HelmRepository.${SOURCE_GROUP}`,
-  `OCIRepository.${SOURCE_GROUP}`,
-  `GitRepository.${SOURCE_GROUP}`,
-  `Bucket.${SOURCE_GROUP}`,
-] as const;
+const OCI_REPOSITORY = `OCIRepository.${SOURCE_GROUP}` as const;
+const SOURCE_KINDS = [`HelmRepository.${SOURCE_GROUP}`, OCI_REPOSITORY, `GitRepository.${SOURCE_GROUP}`, `Bucket.${SOURCE_GROUP}`] as const;
 
 /** A Helm release that a controller in the cluster will install. */
 export interface DeclaredRelease {
@@ -68,12 +64,19 @@ function fluxRelease(snapshot: Snapshot, resource: ResourceOf<typeof HELM_RELEAS
     name: releaseName ?? [targetNamespace, resource.name].filter(Boolean).join('-'),
     chart: chart?.spec?.chart ?? url?.split('/').pop(),
     repository: url,
-    version: chart?.spec?.version,
+    version: chart?.spec?.version ?? versionInSource(snapshot, source),
     hasHiddenInputs: valuesFrom.length > 0 || postRenderers.length > 0,
     namespace: targetNamespace ?? resource.namespace,
     values,
     needs,
   };
+}
+
+/** An OCIRepository names the version itself. A tag cannot hold "+", so Helm pushes it as "_". */
+function versionInSource(snapshot: Snapshot, source: Reference | undefined): string | undefined {
+  if (source?.kind !== OCI_REPOSITORY) return undefined;
+  const ref = snapshot.get(OCI_REPOSITORY, source.namespace, source.name)?.spec.ref;
+  return ref?.semver ?? ref?.tag?.replace('_', '+');
 }
 
 /** Whether it is a chart in a chart repository, or a folder that is known to be a chart since it has settings for Helm. */

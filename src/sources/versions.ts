@@ -27,7 +27,10 @@ export interface Versions {
 /** @param earlier a path, or a Git ref at which `later` is read */
 export function readVersions(earlier: string, later: string, options: InputOptions): Versions {
   if (earlier === STDIN && later === STDIN) throw new Error('standard input can be only one of OLD and NEW; save the other to a file');
-  if (later !== STDIN && !fs.existsSync(later)) throw new Error(`${later} does not exist; NEW is a file or a folder, and never a Git ref`);
+  if (later !== STDIN && !fs.existsSync(later))
+    throw new Error(
+      `${later} does not exist; NEW is a file or a folder, and never a Git ref; for one that is deleted, make an empty folder there`,
+    );
 
   const commit = commitNamed(earlier, later);
   const { before, withRefNames } = commit
@@ -53,7 +56,9 @@ function commitNamed(earlier: string, later: string): Commit | undefined {
   const repository = isPipe(later) ? 'a ref needs NEW to be a file or a folder of the repository' : GitRepository.around(later);
   if (typeof repository === 'string') {
     if (isPath) return undefined;
-    throw new Error(`${show(earlier)} does not exist, and is no Git ref either, because ${repository}; name a file or a folder`);
+    throw new Error(
+      `${show(earlier)} does not exist, and is no Git ref either, because ${repository}; name a file or a folder, or publish NEW into the checkout first`,
+    );
   }
 
   const id = repository.commitOf(earlier);

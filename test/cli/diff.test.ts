@@ -7,9 +7,14 @@ import * as yaml from 'js-yaml';
 import { linkedPlatform, object, workload } from './linked-platform';
 import { fileOf, folderOf, SERVICE, streamOf } from './run';
 import { diffCommand } from '../../src/cli/diff';
+import { reviewMarkdown } from '../../src/cli/diff/markdown';
+import { reviewOf as wholeReview } from '../../src/cli/diff/review';
+import { readVersions } from '../../src/sources/versions';
+import { flux, output as outputOf } from '../analysis/diff/lost-and-stuck';
 import { Edit, edited, shopExample } from '../analysis/diff/review';
 import { addObject, errorOf, readTree, scratch, synth, testApp } from '../helpers';
 import { samplesIn } from '../samples';
+import { snapshotOf } from '../snapshot';
 
 const FORMATS = ['text', 'markdown', 'json'];
 
@@ -32,6 +37,40 @@ const withImage = (image: string) => edited(web, (m) => (m.container('web').imag
 describe('the verdict', () => {
   test('identical inputs are no change', () => {
     expect(diff(...filesOf(web, web))).toEqual({ code: 0, output: 'no change; 0 objects added, 0 changed, 0 removed, 3 unchanged' });
+  });
+
+  test.each([
+    ['1.8.0', '1.9.0_a', 'upgrades the chart cache from 1.8.0 to 1.9.0+a'],
+    ['1.10.0', '1.9.0', 'downgrades the chart cache from 1.10.0 to 1.9.0'],
+  ])("an OCI chart's tag goes from %s to %s", (from, to, outcome) => {
+    const release = (tag: string) => [
+      object('source.toolkit.fluxcd.io/v1', 'OCIRepository', 'cache', 'app', {
+        spec: { interval: '1h', url: 'oci://registry.example.com/cache', ref: { tag } },
+      }),
+      object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'cache', 'app', {
+        spec: { interval: '1h', chartRef: { kind: 'OCIRepository', name: 'cache' } },
+      }),
+    ];
+    expect(diff(...filesOf(release(from), release(to)))).toEqual({ code: 0, output: expect.stringContaining(outcome) });
+  });
+
+  test("a new name for Flux's delivery is routine", () => {
+    const { code, output } = diff(outputOf(flux('old')), outputOf(flux('new')));
+    expect(code).toBe(0);
+    expect(output).toContain(
+      'Kustomization flux-system/old-apps is deleted, and Kustomization flux-system/new-apps takes its objects over',
+    );
+  });
+
+  test('the end of a password that YAML took for a key is not shown', () => {
+    const reader = edited(web, (m) => (m.container('web').envFrom = [{ secretRef: { name: 'a' } }]));
+    const withPassword = (value: string) =>
+      fileOf(
+        `${streamOf(reader)}\n---\n{ apiVersion: v1, kind: Secret, metadata: { name: a, namespace: app }, stringData: { password: ${value} } }`,
+      );
+    const { output } = diff('--format=json', withPassword('abc'), withPassword('abc,hunter2'));
+    expect(output).toContain('config-under-pods');
+    expect(output).not.toContain('hunter2');
   });
 
   test('a routine change exits with 0, and lists what no effect is about', () => {
@@ -98,6 +137,7 @@ describe('the verdict', () => {
     [() => [file, 'main'], /main does not exist; NEW is a file or a folder/],
     [() => [file, file, '--format=sarif'], /use one of text, markdown, json/],
     [() => [file, file, '--acknowledge=nothing=x'], /no check has the id/],
+    [() => [file, file, '--acknowledge=object-deleted=x'], /not what a change does/],
     [() => [scratch(), scratch()], /found no Kubernetes object/],
     [() => [file, chart()], /must be rendered first/],
     [() => [folderOf({ 'cdk.out': '{}' }), file], /use `cdk diff`/],
@@ -257,6 +297,16 @@ describe('markdown', () => {
         expect(literals('text').join(' ')).not.toMatch(/[^a-z\d ,;:()'.]|\.\S|:\w|deadbeef/i);
       }),
       { seed: 17, numRuns: 100 },
+    );
+  });
+
+  test('a command and a line of a program can be pasted from it', () => {
+    const remedy = "write web.allowTo(k8s.Peer.service('shop', 'orders')), or run `kubectl rollout restart` (once)";
+    const [before] = filesOf(web);
+    const review = wholeReview(readVersions(before, before, {}), new Map());
+    const effect = { group: 'broken', id: 'a', resource: snapshotOf(web).resources[0], outcome: 'fails', remedy } as const;
+    expect(reviewMarkdown({ ...review, effects: [effect] })).toContain(
+      "Fix: write `web.allowTo(k8s.Peer.service('shop', 'orders'))`, or run `kubectl rollout restart` (once)",
     );
   });
 

@@ -18,7 +18,9 @@ export function differingPaths(one: unknown, other: unknown, path: string = ''):
   if (!earlier || !later || Array.isArray(one) !== Array.isArray(other)) return [path];
 
   const below = (key: string): string => {
-    const shown = PLAIN_KEY.test(key) ? key : '*';
+    // In `{ password: a,b }`, the end of the value is read as a key that has none.
+    const hasNoValue = [earlier, later].every((members) => (members.get(key) ?? '') === '');
+    const shown = PLAIN_KEY.test(key) && !hasNoValue ? key : '*';
     if (Array.isArray(one)) return `${path}[${shown}]`;
     return path ? `${path}.${shown}` : shown;
   };

@@ -4,7 +4,7 @@ import { breakage } from './broken/breakage';
 import { hostsWithdrawn } from './broken/routes';
 import { Change } from './change';
 import { Detector, Effect, Group, GROUPS, withTexts } from './effect';
-import { deletedWithData, deletedWithoutData, rerunJobs } from './lost/deleted';
+import { deletedWithData, deletedWithoutData, renamedKustomizations, rerunJobs } from './lost/deleted';
 import { claimsScaledAway, deletedAlbs, deletedServiceBalancers, retargetedFolders } from './lost/in-place';
 import { abandonedReleases, uninstalledReleases } from './lost/releases';
 import { retainedObjects } from './lost/retained';
@@ -40,7 +40,7 @@ const DETECTORS: Record<Group, readonly Detector[]> = {
 
   broken: [hostsWithdrawn, breakage],
 
-  routine: [configUnderPods, chartChanges, rollouts, rerunJobs],
+  routine: [configUnderPods, chartChanges, rollouts, rerunJobs, renamedKustomizations],
 };
 
 /** The effects of a change, worst first. Only the detectors of the given groups run. */

@@ -1,6 +1,6 @@
 // Detectors name fields and never quote their values. But a finding may quote what it finds fault with, so all text is also searched.
 import { Change } from './change';
-import { isPlainObject } from '../../common/objects';
+import { groupBy, isPlainObject } from '../../common/objects';
 import { isKind, Resource } from '../../manifest/resource';
 
 const HIDDEN = '***';
@@ -36,13 +36,21 @@ export function concealerFor({ before, after, added, changed }: Change): (text: 
     JSON.stringify(secret).slice(1, -1),
     ...(secret.match(PIECE) ?? []),
   ]);
-  const longestFirst = [...new Set(forms)].sort((one, other) => other.length - one.length);
+  const byStart = groupBy(new Set(forms), (form) => form.slice(0, SHORTEST_SECRET));
+  return (text) => withoutSecrets(withoutLogins(text), byStart);
+}
 
-  return (text) => {
-    let concealed = withoutLogins(text);
-    for (const secret of longestFirst) concealed = concealed.replaceAll(secret, HIDDEN);
-    return concealed;
-  };
+/** @param byStart the secrets by their first characters, so that the time does not grow with their number */
+function withoutSecrets(text: string, byStart: ReadonlyMap<string, readonly string[]>): string {
+  let concealed = '';
+  let hiddenUntil = 0;
+  for (let index = 0; index < text.length; index++) {
+    const candidates = byStart.get(text.slice(index, index + SHORTEST_SECRET)) ?? [];
+    const ends = candidates.filter((secret) => text.startsWith(secret, index)).map((secret) => index + secret.length);
+    if (index >= hiddenUntil) concealed += ends.length > 0 ? HIDDEN : text[index];
+    hiddenUntil = Math.max(hiddenUntil, ...ends);
+  }
+  return concealed;
 }
 
 function secretsOf(resource: Resource): string[] {

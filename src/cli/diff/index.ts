@@ -25,9 +25,18 @@ export function diffCommand(args: string[]): number {
   if (url) throw new Error(`${show(withoutLogins(url))} is a URL, and diff fetches nothing; clone it, and name a folder or a Git ref`);
   const format = FORMATS.get(values.format);
   if (!format) throw new Error(`there is no format ${show(values.format)}; use one of ${[...FORMATS.keys()].join(', ')}`);
-  const { reasons } = policyOf(undefined, reasonsIn(values.acknowledge));
+  const reasons = acknowledgedChecks(values.acknowledge);
 
   const review = reviewOf(readVersions(positionals[0], positionals[1], inputOptionsOf(values)), reasons);
   console.log(format(review));
   return review.isRisky ? 1 : 0;
+}
+
+function acknowledgedChecks(given: string[] | undefined): ReadonlyMap<string, string> {
+  const acknowledgements = reasonsIn(given);
+  try {
+    return policyOf(undefined, acknowledgements).reasons;
+  } catch (error) {
+    throw new Error(`${(error as Error).message}. Only the findings of \`keelson check\` can be acknowledged, and not what a change does`);
+  }
 }

@@ -12,7 +12,9 @@ const MAX_DETAILS = 10;
 
 /** Letters or a few digits can make no markup. Seven letters from a to f could name a commit. */
 const PLAIN_WORD = /^(?![a-f]{7})([a-z]+('s?)?|\d{1,6})$/i;
-const PUNCTUATED = /^(\(?)(.+?)(\)?[,;:]?)$/;
+/** A command in backticks and a call such as `Peer.service('a', 'b')` are one word each, so that they can be pasted. */
+const WORD = /(?:`[^`]*`|[\w.]+\((?:[^()]|\([^()]*\))*\)|\S)+/g;
+const PUNCTUATED = /^(\(?)(.*\(.*\)|.+?)(\)?[,;:]?)$/;
 
 export function reviewMarkdown(review: Review): string {
   const { effects, rest, unjudged, notes } = review;
@@ -76,15 +78,16 @@ function indented(text: string): string {
 function item(text: string): string {
   const characters = [...printable(text)];
   const line = characters.length > MAX_LINE_LENGTH ? `${characters.slice(0, MAX_LINE_LENGTH).join('')} ...` : characters.join('');
-  return `- ${line.split(/\s+/).filter(Boolean).map(inert).join(' ')}`;
+  return `- ${line.trim().replace(/\s+/g, ' ').replace(WORD, inert)}`;
 }
 
 /**
  * Any word may be a user's. GitHub finds mentions, references and links after it has undone backslashes and entities, but never in code.
  * So each word that is not plain becomes code, without the backticks that could end that, or the marks that reorder text.
  */
-function inert(given: string): string {
-  const word = given.replaceAll('`', "'").replace(/\p{Cf}/gu, '\uFFFD');
+function inert(word: string): string {
   const [, opening, core, closing] = PUNCTUATED.exec(word)!;
-  return PLAIN_WORD.test(core) ? word : `${opening}\`${core}\`${closing}`;
+  if (PLAIN_WORD.test(core)) return word;
+  const code = core.replace(/^`(.+)`$/, '$1').replaceAll('`', "'");
+  return `${opening}\`${code.replace(/\p{Cf}/gu, '\uFFFD')}\`${closing}`;
 }

@@ -129,11 +129,8 @@ describe('releases', () => {
     expect(headsOf(effects)).toEqual(['object-deleted HelmRepository shop/store']);
   });
 
-  test("a new name for Flux's delivery deletes its five Kustomizations and nothing else", () => {
-    const effects = ofOutputs(withRelease(flux('old')), withRelease(flux('new')));
-    expect(effects.map(({ resource, details }) => [resource.manifest.kind, details])).toEqual(
-      Array(5).fill(['Kustomization', ['all that it applied stays in the cluster']]),
-    );
+  test("a new name for Flux's delivery loses nothing", () => {
+    expect(ofOutputs(withRelease(flux('old')), withRelease(flux('new')))).toEqual([]);
   });
 });
 
@@ -161,7 +158,7 @@ describe("anyone's Flux repository", () => {
     const after = repository('infra', renamed);
     expect(headsOf(ofOutputs(repository('infra', infra), after))).toContain('object-recreated PersistentVolumeClaim shop/a');
     const orphaning = kustomization('infra', { deletionPolicy: 'Orphan' });
-    expect(headsOf(ofOutputs(repository('infra', orphaning), after))).toEqual(['object-deleted Kustomization shop/infra']);
+    expect(headsOf(ofOutputs(repository('infra', orphaning), after))).toEqual([]);
   });
 
   test('a Kustomization whose folder stays in Git takes its objects along too', () => {

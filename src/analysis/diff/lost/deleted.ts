@@ -3,7 +3,9 @@ import { lossesAmong, withDelay } from './circumstances';
 import { isRelease } from './releases';
 import { stakeIn } from './stakes';
 import { successorOf } from './successors';
-import { describe, Resource } from '../../../manifest/resource';
+import { groupBy } from '../../../common/objects';
+import { describe, isKind, Resource } from '../../../manifest/resource';
+import { Kustomization, KUSTOMIZATION } from '../../../model/applied';
 import { Change, oncePerChange } from '../change';
 import { Detected, Detector } from '../effect';
 import { contentsOf } from '../fate/contents';
@@ -13,7 +15,9 @@ import { Update, updates } from '../fate/updates';
 import { objectList } from '../wording';
 
 const deletions = oncePerChange((change): Detected[] => {
-  const pruned = [...departures(change).deletions.values()].filter(({ resource }) => !isRelease(change.before, resource));
+  const pruned = [...departures(change).deletions.values()].filter(
+    ({ resource }) => !isRelease(change.before, resource) && !heirOf(change, resource),
+  );
   return [
     ...pruned.map((deletion) => (deletion.cause ? moved(change, deletion) : removed(change, deletion))),
     ...updates(change)
@@ -29,6 +33,32 @@ function losesData(change: Change, { resource }: Detected): boolean {
 export const deletedWithData: Detector = (change) => deletions(change).filter((effect) => losesData(change, effect));
 
 export const deletedWithoutData: Detector = (change) => deletions(change).filter((effect) => !losesData(change, effect));
+
+/** The new Kustomization that applies the folder of one which leaves its objects in place. */
+function heirOf(change: Change, resource: Resource): Resource | undefined {
+  if (!isKind(resource, KUSTOMIZATION) || cascades(resource)) return undefined;
+  return newKustomizations(change).get(folderOf(resource))?.[0];
+}
+
+const newKustomizations = oncePerChange(({ added }) =>
+  groupBy(
+    added.filter((resource) => isKind(resource, KUSTOMIZATION)),
+    folderOf,
+  ),
+);
+
+function folderOf({ spec }: Kustomization): string {
+  return JSON.stringify([spec.sourceRef, spec.path, spec.targetNamespace]);
+}
+
+/** This is routine, since nothing else is deleted, or left without an owner. */
+export const renamedKustomizations: Detector = (change) =>
+  [...departures(change).deletions.keys()].flatMap((resource) => {
+    const heir = heirOf(change, resource);
+    return heir
+      ? [{ id: 'object-deleted', resource, outcome: `is deleted, and ${describe(heir)} takes its objects over`, related: [heir] }]
+      : [];
+  });
 
 /** This is routine, since it is what forcing a Job is for. */
 export const rerunJobs: Detector = (change) =>

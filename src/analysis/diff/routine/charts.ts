@@ -1,4 +1,5 @@
 // Releases that Helm will upgrade.
+import { atLeast, exactVersion } from '../../../common/versions';
 import { listed } from '../../../common/wording';
 import { identityOf } from '../../../manifest/resource';
 import { declaredReleases } from '../../../model/releases';
@@ -24,6 +25,12 @@ export const chartChanges: Detector = ({ before, after }) => {
     const others = changedFields({ before: old.resource, after: resource }).filter((field) => !TOLD_FIELD.test(field));
     const details = others.length > 0 ? [`also changes ${listed(others)}`] : [];
     const id = old.version === version ? 'values-changed' : 'chart-changed';
-    return [{ id, resource, outcome: `upgrades ${chart ? `the chart ${chart}` : 'its chart'} ${changes.join(', ')}`, details }];
+    const verb = isDowngrade(old.version, version) ? 'downgrades' : 'upgrades';
+    return [{ id, resource, outcome: `${verb} ${chart ? `the chart ${chart}` : 'its chart'} ${changes.join(', ')}`, details }];
   });
 };
+
+function isDowngrade(from: string | undefined, to: string | undefined): boolean {
+  const areExact = [from, to].every((version) => exactVersion(version) === undefined);
+  return areExact && !atLeast(to!, from!);
+}
