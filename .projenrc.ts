@@ -37,6 +37,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
     'aws-cdk@2.1149.0',
     'cdk-nag@^3',
     'cdk8s-cli@2.207.60',
+    'commonmark@^0.31',
     'esbuild@^0.28',
     'fast-check@^4',
     'tsx@^4',

@@ -1,7 +1,7 @@
 import { execFileSync } from 'child_process';
 import * as fs from 'fs';
-import { createRequire } from 'module';
 import * as path from 'path';
+import { Parser } from 'commonmark';
 import fc from 'fast-check';
 import * as yaml from 'js-yaml';
 import { linkedPlatform, object, workload } from './linked-platform';
@@ -231,9 +231,6 @@ describe('a Git ref', () => {
 });
 
 describe('markdown', () => {
-  // CommonMark's reference parser comes with jsii's tools.
-  const { Parser } = createRequire(require.resolve('jsii-pacmak'))('commonmark');
-
   function nodesOf(markdown: string) {
     const nodes: { type: string; literal: string }[] = [];
     const walker = new Parser().parse(markdown).walker();
