@@ -176,6 +176,8 @@ describe('a single value from a Secret', () => {
   test.each([
     { valuesKey: 'value', targetPath: 'auth.rootPassword' },
     { valuesKey: 'DB_PASSWORD', targetPath: 'env[0].value' },
+    { valuesKey: 'pwd', targetPath: 'db.auth' },
+    { valuesKey: 'value', targetPath: 'db.connectionString' },
     { valuesKey: 'key.json', targetPath: 'gcp.credentials', literal: false },
   ])('is garbled: %j', (from) => {
     expect(reading(from)).toMatchObject({ ids: ['flux-value-not-literal'], text: expect.stringContaining(from.targetPath) });

@@ -5,7 +5,7 @@ import { Rule } from '../../rule';
  * The Secret's text is out of sight, so its name must do. Half of all generated passwords of 32 printable characters have a comma or
  * a backslash, and nearly all JSON has. Tokens, hosts and user names have neither.
  */
-const PUNCTUATED = /(password|passwd|passphrase|json)$/i;
+const PUNCTUATED = /(pass(word|wd|phrase)?|pwd|secret|credentials?|dsn|connection.?string|json)$/i;
 
 export const fluxValueNotLiteral: Rule = {
   id: 'flux-value-not-literal',
