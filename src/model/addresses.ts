@@ -13,6 +13,8 @@ import { Snapshot } from '../manifest/snapshot';
 
 export interface Address extends Mention {
   readonly from: Workload;
+  /** Each place that has this host and port. */
+  readonly mentions: readonly Mention[];
   /** The Service that the host names, as `namespace/name`, whether or not it exists. Absent for a host outside the cluster. */
   readonly serviceKey?: string;
   /** That Service, if it is declared. */
@@ -42,7 +44,7 @@ export const addressesOf = derived((snapshot, from: Workload): readonly Address[
   const withPort = new Set(mentions.filter(({ port, isSure }) => port !== undefined && isSure).map(({ host }) => host));
   const whole = mentions.filter(({ host, port }) => port !== undefined || !withPort.has(host));
   const alike = groupBy(whole, ({ host, port }) => `${host}:${port}`);
-  return Array.from(alike.values(), (same) => addressOf(snapshot, from, same.find(({ isSure }) => isSure) ?? same[0]));
+  return Array.from(alike.values(), (same) => addressOf(snapshot, from, same));
 });
 
 /** Where an address was found. It completes "in". */
@@ -78,14 +80,15 @@ export function isOutside(snapshot: Snapshot, from: Workload, host: string, port
   return host.startsWith('[') || namedBy(snapshot, from, { host, port }).serviceKey === undefined;
 }
 
-function addressOf(snapshot: Snapshot, from: Workload, mention: Mention): Address {
+function addressOf(snapshot: Snapshot, from: Workload, mentions: readonly Mention[]): Address {
+  const mention = mentions.find(({ isSure }) => isSure) ?? mentions[0];
   const { configMap, bulkKey } = mention.setting;
   const sharedAs = configMap && bulkKey && `${qualifiedName(configMap)}/${bulkKey} ${mention.host}:${mention.port}`;
 
   const dialled = serviceDialled(snapshot, mention.host, from.namespace);
   const alias = dialled?.type === 'ExternalName' ? dialled.resource.spec.externalName : undefined;
   const host = alias?.replace(/\.$/, '') ?? mention.host;
-  return { ...mention, host, from, sharedAs, ...namedBy(snapshot, from, { ...mention, host }) };
+  return { ...mention, host, from, mentions, sharedAs, ...namedBy(snapshot, from, { ...mention, host }) };
 }
 
 function namedBy(snapshot: Snapshot, from: Workload, mention: Pick<Mention, 'host' | 'port'>): Named {

@@ -13,6 +13,8 @@ export interface Mention {
   readonly scheme?: string;
   /** Absent where neither the text nor the scheme tells it. */
   readonly port?: number;
+  /** Of an `http` URL, the whole segments that its path surely starts with. It may hold a secret, so no output shows it. */
+  readonly basePath?: string;
   /** Whether the port is written out for this host, rather than implied. */
   readonly hasOwnPort: boolean;
   /** Whether the text says that the workload dials it. Otherwise it may be a link for people, or only look like an address. */
@@ -101,13 +103,24 @@ function mentionsAmong(setting: Setting, words: readonly Word[], ports: Readonly
     if (!name || NO_HOST.test(name.toLowerCase())) continue;
 
     const scheme = written || port ? listScheme : undefined;
-    const mention = { setting, key: word.key, host: name.toLowerCase(), scheme, hasOwnPort: false, isSure: false };
+    const basePath = written && scheme === 'http' ? basePathOf(setting, word) : undefined;
+    const mention = { setting, key: word.key, host: name.toLowerCase(), scheme, basePath, hasOwnPort: false, isSure: false };
     const found = scheme || port ? fullAddress(mention, word, port) : bareHost(mention, word, words[index + 1]);
     if (!found || isUndialled(word, scheme)) continue;
     const paired = port ? found : withPairedPort(found, word, ports);
     if (port || !isMereWord(paired, word)) mentions.push(paired);
   }
   return mentions;
+}
+
+/** It ends before a segment with a placeholder, as in `/items/:id` or `/v{n}`. A word ends at a bracket, so its last segment may be cut short. */
+function basePathOf({ value }: Setting, { text }: Word): string | undefined {
+  const path = text.replace(URL, '').replace(/#.*/, '');
+  const isCutShort = [...'{([<;,=&'].some((mark) => value.includes(path + mark));
+  const segments = path.split('/').slice(1, isCutShort ? -1 : undefined);
+  const end = segments.findIndex((segment) => !/^[\w~-][\w.~-]*$/.test(segment));
+  const plain = end < 0 ? segments : segments.slice(0, end);
+  return plain.length > 0 ? `/${plain.join('/')}` : undefined;
 }
 
 function isUndialled({ key, parent, verb }: Word, scheme: string | undefined): boolean {

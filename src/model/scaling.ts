@@ -77,3 +77,10 @@ export function fewestPods(snapshot: Snapshot, workload: Workload): number | und
   // One that scales to zero runs a pod as soon as there is any work.
   return autoscaler.fewest === 0 ? 1 : autoscaler.fewest;
 }
+
+/** Whether it has no pods, and nothing will start any. A HorizontalPodAutoscaler that wants at least one leaves a workload at zero alone. */
+export function isStopped(snapshot: Snapshot, workload: Workload): boolean {
+  if (workload.replicas !== 0) return false;
+  const autoscaler = autoscalerOf(snapshot, workload);
+  return !autoscaler || (autoscaler.resource.kind === POD_AUTOSCALER && Boolean(autoscaler.fewest));
+}

@@ -11,6 +11,8 @@ import { retainedObjects } from './lost/retained';
 import { accessGranted, isolationLost } from './opened/access';
 import { mtlsWeakened, podSecurityWeakened, sidecarLost } from './opened/hardening';
 import { hostsOpened } from './opened/hosts';
+import { nodePortsOpened, podsPrivileged } from './opened/nodes';
+import { pathsUnblocked } from './opened/paths';
 import { chartChanges } from './routine/charts';
 import { configUnderPods, rollouts } from './routine/rollouts';
 import { concealerFor } from './secrecy';
@@ -36,7 +38,17 @@ const DETECTORS: Record<Group, readonly Detector[]> = {
 
   stuck: [refusedUpdates, homelessObjects, strandedRoot, strandedObjects, prunedInUse, albSettingsStay],
 
-  opened: [hostsOpened, isolationLost, sidecarLost, mtlsWeakened, podSecurityWeakened, accessGranted],
+  opened: [
+    hostsOpened,
+    pathsUnblocked,
+    nodePortsOpened,
+    isolationLost,
+    sidecarLost,
+    mtlsWeakened,
+    podSecurityWeakened,
+    podsPrivileged,
+    accessGranted,
+  ],
 
   broken: [hostsWithdrawn, breakage],
 

@@ -1,38 +1,43 @@
 // A request for each route from outside, followed through both versions.
-import { Change } from './change';
+import { STOPPED } from './broken/failure';
+import { Change, oncePerChange } from './change';
+import { touchedBy } from './touched';
 import { uniqueBy } from '../../common/objects';
-import { REQUEST_AUTHENTICATION } from '../../manifest/kinds';
+import { INGRESS, REQUEST_AUTHENTICATION, VIRTUAL_SERVICE } from '../../manifest/kinds';
+import { Resource, ResourceOf } from '../../manifest/resource';
 import { Snapshot } from '../../manifest/snapshot';
+import { derived } from '../../model/derived';
+import { albIngresses } from '../../model/fronts/alb-ingress';
+import { albActionOf, hostPatterns } from '../../model/fronts/alb-rules';
 import { Entrance, entrances } from '../../model/fronts/entrances';
 import { HostIndex, specificity } from '../../model/hosts';
 import { policiesOn } from '../../model/mesh/policies';
 import { HttpRequest, Token } from '../../model/request';
 import { bindings, delegateOf } from '../../model/routing/attachment';
 import { httpRulesOf, NamedMatch, Route, RouteMatch, TextMatch } from '../../model/routing/route';
-import { workloadOf } from '../../model/workloads';
+import { isStopped } from '../../model/scaling';
+import { declaredWorkloads, workloadOf } from '../../model/workloads';
 import { explain, Explanation } from '../explain';
+import { isFixedAnswer, Step } from '../explain/trail';
 
 export interface Probe {
   readonly before: Explanation;
   readonly after: Explanation;
   /** Set on a request without a token that was refused, and would have passed with one. */
   readonly neededToken: boolean;
+  /** Set on a request that a proxy refused with a fixed answer, and now sends on to pods. */
+  readonly wasBlocked?: boolean;
 }
 
 type Sample = Pick<HttpRequest, 'path' | 'query' | 'method' | 'headers'>;
 
 const PLAIN: Sample = { path: '/', query: '', method: 'GET', headers: {} };
 
-const known = new WeakMap<Change, readonly Probe[]>();
-
-export function probesOf(change: Change): readonly Probe[] {
-  if (!known.has(change)) known.set(change, probeAll(change));
-  return known.get(change)!;
-}
+export const probesOf: (change: Change) => readonly Probe[] = oncePerChange(probeAll);
 
 /** A new route may take requests that an old one had, so those of both versions are tried on the hosts that were there. */
 function probeAll(change: Change): Probe[] {
-  const samples = new HostIndex([change.before, change.after].flatMap(samplesIn));
+  const samples = new HostIndex([...[change.before, change.after].flatMap(samplesIn), ...samplesAnsweredByAlbs(change.before)]);
   const named = entrances(change.before).items.filter(({ isNamed }) => isNamed);
   const requests = named.flatMap((entrance) => {
     const routed = samples.overlapping(entrance.host);
@@ -43,19 +48,59 @@ function probeAll(change: Change): Probe[] {
 }
 
 function probe(change: Change, request: HttpRequest): Probe[] {
-  const after = explain(change.after, request);
-  // What gets through now is of interest only if it may have needed a token.
-  if (after.outcome !== 'denied' && change.before.ofKind(REQUEST_AUTHENTICATION).length === 0) return [];
-  const before = explain(change.before, request);
+  const after = follow(change.after, request);
+  if (after.outcome !== 'denied' && !mayLiftRefusal(change)) return [];
+  const before = follow(change.before, request);
   if (before.outcome !== 'denied') return [{ before, after, neededToken: false }];
+  if (isFixedAnswer(before.decidedBy)) return unblocked(change, before, after);
   if (before.decidedBy.layer !== 'authorization') return [];
 
-  const withTokens = tokensOnWay(change.before, before).map((token) => explain(change.before, { ...request, token }));
+  const withTokens = tokensOnWay(change.before, before).map((token) => follow(change.before, { ...request, token }));
   const passing = withTokens.filter(({ outcome }) => outcome !== 'denied');
   if (passing.length === 0) return [];
-  const ofTokens = passing.map((one) => ({ before: one, after: explain(change.after, one.request), neededToken: false }));
+  const ofTokens = passing.map((one) => ({ before: one, after: follow(change.after, one.request), neededToken: false }));
   return [{ before, after, neededToken: true }, ...ofTokens];
 }
+
+/** What gets through now is of interest only if it may have needed a token, or have had a fixed answer. */
+const mayLiftRefusal = oncePerChange((change): boolean => {
+  const { before } = change;
+  if (before.ofKind(REQUEST_AUTHENTICATION).length > 0) return true;
+  if (![...touchedBy(change)].some(({ kind }) => kind === VIRTUAL_SERVICE || kind === INGRESS)) return false;
+  return before.ofKind(VIRTUAL_SERVICE).some(hasFixedAnswer) || samplesAnsweredByAlbs(before).length > 0;
+});
+
+function hasFixedAnswer({ spec }: ResourceOf<typeof VIRTUAL_SERVICE>): boolean {
+  return (spec.http ?? []).some(({ directResponse }) => directResponse !== undefined);
+}
+
+function unblocked(change: Change, before: Explanation, plain: Explanation): Probe[] {
+  const tokens = plain.outcome === 'denied' ? tokensOnWay(change.after, plain) : [];
+  const tries = [plain, ...tokens.map((token) => follow(change.after, { ...plain.request, token }))];
+  const after = tries.find(leadsToPods);
+  return after ? [{ before, after, neededToken: false, wasBlocked: true }] : [];
+}
+
+/** The pods may be out of sight. One that is redirected to pods has not reached what was blocked. */
+function leadsToPods({ outcome, branches }: Explanation): boolean {
+  const isAtPods = ({ layer }: Step): boolean => layer === 'service' || layer === 'pods';
+  const isRedirect = ({ layer }: Step): boolean => layer === 'redirect';
+  return outcome !== 'denied' && branches.some(({ steps }) => steps.some(isAtPods) && !steps.some(isRedirect));
+}
+
+/** `explain` leaves it open whether something scales up a workload without replicas. Here only an autoscaler in sight does. */
+function follow(snapshot: Snapshot, request: HttpRequest): Explanation {
+  const explanation = explain(snapshot, request);
+  if (explanation.outcome !== 'unknown') return explanation;
+  const ends = explanation.branches.map(({ steps }) => steps[steps.length - 1]);
+  const end = ends.find(({ layer, by }) => layer === 'pods' && stoppedIn(snapshot).has(by[0]));
+  return end ? { ...explanation, outcome: 'denied', decidedBy: { ...end, text: STOPPED, outcome: 'denied' } } : explanation;
+}
+
+const stoppedIn = derived((snapshot): ReadonlySet<Resource> => {
+  const stopped = declaredWorkloads(snapshot).filter((workload) => isStopped(snapshot, workload));
+  return new Set(stopped.map(({ resource }) => resource));
+});
 
 /** A token of each issuer that the pods on the way trust. */
 function tokensOnWay(snapshot: Snapshot, { branches }: Explanation): Token[] {
@@ -80,6 +125,17 @@ function samplesIn(snapshot: Snapshot): { host: string; sample: Sample }[] {
   return [...routes].flatMap((route) => {
     const samples = matchesOf(snapshot, route).map(sampleMeeting);
     return route.hosts.flatMap((host) => samples.map((sample) => ({ host, sample })));
+  });
+}
+
+/** Such a rule is no entrance, so nothing else would try its path. */
+function samplesAnsweredByAlbs(snapshot: Snapshot): { host: string; sample: Sample }[] {
+  const routes = albIngresses(snapshot).flatMap((ingress) => ingress.routes);
+  const answering = routes.filter((route) => route.isAction && albActionOf(route)?.type === 'fixed-response');
+  return answering.flatMap((route) => {
+    const sample = { ...PLAIN, path: route.path?.replaceAll('*', '') || '/' };
+    const hosts = hostPatterns(route);
+    return (hosts.length > 0 ? hosts : ['*']).map((host) => ({ host: host.toLowerCase(), sample }));
   });
 }
 

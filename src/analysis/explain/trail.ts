@@ -25,6 +25,12 @@ export interface Branch {
 
 type Objects = readonly (Resource | undefined)[];
 
+const FIXED_ANSWER = 'answered with a fixed';
+
+export function isFixedAnswer({ text }: Step): boolean {
+  return text.startsWith(FIXED_ANSWER);
+}
+
 /** The steps so far. Each method returns a new trail, so branches share their beginning. */
 export class Trail {
   constructor(public readonly steps: readonly Step[] = []) {}
@@ -66,7 +72,7 @@ export class Trail {
 
   /** Ends with a response that a proxy makes up itself. */
   public answer(layer: Layer, status: number, by: Resource): Branch[] {
-    const text = `answered with a fixed ${status}`;
+    const text = `${FIXED_ANSWER} ${status}`;
     return (status < 400 ? this.arrive(layer, text, by) : this.deny(layer, text, by)).end();
   }
 

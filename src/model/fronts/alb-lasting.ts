@@ -96,6 +96,13 @@ function addOnsOf({ membersInOrder }: LoadBalancer): Map<string, LastingSetting>
   return settings;
 }
 
+/** The web ACL that a load balancer keeps because its later members say nothing of it. */
+export function lingeringWafOf(earlier: LoadBalancer, later: LoadBalancer): string | undefined {
+  const stillSet = addOnsOf(later);
+  const unset = [...addOnsOf(earlier)].filter(([name]) => !stillSet.has(name)).map(([, setting]) => setting);
+  return unset.find(({ value, off }) => off === NO_WEB_ACL && value !== off)?.value;
+}
+
 function addOnOf(ingress: AlbIngress, annotation: string, off: string): LastingSetting | undefined {
   const value = ingress.setting(annotation);
   // Whatever its manual says, the controller takes an empty ARN for `none`. Any other empty annotation counts as absent.

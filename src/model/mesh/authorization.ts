@@ -25,6 +25,8 @@ export interface Inbound {
   readonly bearer: Bearer;
   /** Absent for requests of every sort. */
   readonly request?: HttpRequest;
+  /** Set if those requests are all at or below one path. */
+  readonly basePath?: string;
 }
 
 /** The clauses that could match one caller, by action. */
@@ -54,7 +56,7 @@ export function authorizationGate(snapshot: Snapshot, { workload, port }: Backen
 
   const { trustDomains } = meshSettings(snapshot);
   const facts = { caller, trustDomains, port, bearer, request, path: request?.path, method: request?.method };
-  const { allowed, by } = decideFor(inbound.protocol, applicable, facts);
+  const { allowed, by } = decideFor(inbound, applicable, facts);
 
   const what = subjectOf(inbound) + (typeof caller === 'string' ? '' : ` from ${principalOf(snapshot, caller)}`);
   const lacksToken = allowed === false && request && bearer === 'none' && mayPassWithToken(applicable, facts);
@@ -83,9 +85,9 @@ function allowRemedy({ caller, protocol }: Inbound): string {
   return protocol === 'tcp' ? `${remedy}, in a rule with no HTTP conditions, since the port is TCP to Istio` : remedy;
 }
 
-function decideFor(protocol: Inbound['protocol'], applicable: Applicable, facts: CallFacts): Decision {
+function decideFor({ protocol, basePath }: Inbound, applicable: Applicable, facts: CallFacts): Decision {
   if (protocol === 'tcp') return decide(overTcp(applicable), facts);
-  const overHttp = facts.request ? decide(applicable, facts) : decideForEveryRequest(applicable, facts);
+  const overHttp = facts.request ? decide(applicable, facts) : decideForEveryRequest(applicable, facts, basePath);
   if (protocol === 'http') return overHttp;
 
   const other = decide(overTcp(applicable), facts);
@@ -130,12 +132,12 @@ function matching(clauses: readonly Clause[], facts: CallFacts): { surely: Autho
 }
 
 /** Rules that each refuse only some paths or methods can together refuse all, so an example of each sort is tried. */
-function decideForEveryRequest(applicable: Applicable, facts: CallFacts): Decision {
+function decideForEveryRequest(applicable: Applicable, facts: CallFacts, basePath: string = ''): Decision {
   const general = decide(applicable, facts);
   if (general.allowed !== undefined) return general;
 
   const conditions = [...applicable.deny, ...applicable.allow].flatMap(({ operations }) => operations.flat());
-  const paths = examplesOf(conditions, PATH, '/');
+  const paths = examplesOf(conditions, PATH, `${basePath}/`)?.concat(basePath || []);
   const methods = examplesOf(conditions, METHOD, '');
   if (!paths || !methods || paths.length * methods.length > MAX_EXAMPLES) return general;
 

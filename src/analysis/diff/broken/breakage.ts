@@ -2,7 +2,7 @@
 import { callFailures } from './calls';
 import { Failure } from './failure';
 import { newFindings } from './findings';
-import { routeFailures } from './routes';
+import { routeFailures, stoppedBehindFronts } from './routes';
 import { RuleFinding } from '../../../checks/rule';
 import { groupBy } from '../../../common/objects';
 import { counted } from '../../../common/wording';
@@ -20,7 +20,7 @@ export const RULES_OF_WAYS: readonly string[] = [
 ];
 
 export const breakage: Detector = (change) => {
-  const failures = [...routeFailures(change), ...callFailures(change)];
+  const failures = [...routeFailures(change), ...stoppedBehindFronts(change), ...callFailures(change)];
   const causes = [...groupBy(failures, ({ by, layer }) => `${identityOf(by)} ${layer}`).values()];
   const causeAt = new Map(causes.flatMap((cause) => cause.flatMap(({ onWay }) => onWay.map((one) => [identityOf(one), cause] as const))));
 

@@ -1,5 +1,7 @@
 import { Resource } from '../../../manifest/resource';
 
+export const STOPPED = 'it has no replicas, and no autoscaler will start any';
+
 /** A request or a call that will be refused. */
 export interface Failure {
   readonly id: 'route-broken' | 'call-broken';
@@ -12,4 +14,10 @@ export interface Failure {
   /** All the objects on its way, in either version. */
   readonly onWay: readonly Resource[];
   readonly remedy?: string;
+}
+
+/** What stops a call. */
+export interface Obstacle extends Pick<Failure, 'why' | 'by' | 'layer' | 'remedy'> {
+  /** Set where an object that is not in sight could let it through. */
+  readonly isDoubtful?: boolean;
 }

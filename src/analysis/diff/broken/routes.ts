@@ -1,10 +1,17 @@
 // Requests from outside that got through, and will not.
-import { Failure } from './failure';
+import { Failure, STOPPED } from './failure';
 import { groupBy } from '../../../common/objects';
 import { listed } from '../../../common/wording';
-import { Resource } from '../../../manifest/resource';
+import { INGRESS } from '../../../manifest/kinds';
+import { describe, Resource } from '../../../manifest/resource';
+import { Snapshot } from '../../../manifest/snapshot';
+import { albIngresses } from '../../../model/fronts/alb-ingress';
 import { Entrance, entrances } from '../../../model/fronts/entrances';
+import { pathsOf } from '../../../model/fronts/ingress';
 import { hostOf, urlOf } from '../../../model/request';
+import { isStopped } from '../../../model/scaling';
+import { allServices, serviceAt, workloadsBehind } from '../../../model/services';
+import { Workload } from '../../../model/workloads';
 import { Explanation } from '../../explain';
 import { Change } from '../change';
 import { Detector } from '../effect';
@@ -40,6 +47,31 @@ export function routeFailures(change: Change): Failure[] {
     const what = `${request.method} ${url}${request.token ? ' with a token' : ''}`;
     return [{ id: 'route-broken', what, why: decidedBy.text, by: decidedBy.by[0] ?? onWay[0], layer: decidedBy.layer, onWay }];
   });
+}
+
+/** The ways in that no request is followed through still break if all their pods stop: other controllers' Ingresses, and Services. */
+export function stoppedBehindFronts(change: Change): Failure[] {
+  const { before, after } = change;
+  const ofAlbs = new Set<Resource>(albIngresses(after).map(({ resource }) => resource));
+  const ingresses = after.ofKind(INGRESS).filter((ingress) => !ofAlbs.has(ingress));
+  const exposed = allServices(after).filter(({ type }) => type === 'LoadBalancer' || type === 'NodePort');
+  const ways = [
+    ...ingresses.flatMap((front) => pathsOf(front).map(({ serviceKey }) => ({ front, serviceKey }))),
+    ...exposed.map(({ resource, key }) => ({ front: resource, serviceKey: key })),
+  ];
+
+  return ways.flatMap(({ front, serviceKey }): Failure[] => {
+    const workloads = workloadsAt(after, serviceKey);
+    if (workloads.length === 0 || !workloads.every((workload) => isStopped(after, workload))) return [];
+    if (!change.earlier(front) || workloadsAt(before, serviceKey).every((workload) => isStopped(before, workload))) return [];
+    const [{ resource: by }] = workloads;
+    return [{ id: 'route-broken', what: `requests through ${describe(front)}`, why: STOPPED, by, layer: 'pods', onWay: [front, by] }];
+  });
+}
+
+function workloadsAt(snapshot: Snapshot, serviceKey: string): readonly Workload[] {
+  const service = serviceAt(snapshot, serviceKey);
+  return service ? workloadsBehind(snapshot, service) : [];
 }
 
 export function objectsOnWay({ branches }: Explanation): Resource[] {

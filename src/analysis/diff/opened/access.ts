@@ -4,12 +4,20 @@ import { isolationsLost, NetworkOpening, networkOpenings } from './network';
 import { effectsOfOpenings, Opening } from './opening';
 import { Subject, subjectsOf } from './subjects';
 import { tokensBypassed } from './tokens';
+import { cidrsCover, parsesAsCidr } from '../../../common/cidr';
 import { memoize } from '../../../common/memoize';
+import { NetworkPolicyPort } from '../../../manifest/types';
+import { atCaller } from '../../../model/attempts';
+import { isClosed } from '../../../model/connect';
 import { covers } from '../../../model/hosts';
 import { dataPlaneOf } from '../../../model/mesh/data-plane';
 import { isRegistryOnly, sidecarsOn } from '../../../model/mesh/sidecar-scope';
-import { addressAllowances } from '../../../model/network';
+import { addressAllowances, Allowance, INFRASTRUCTURE_PORTS } from '../../../model/network';
+import { connectOutside } from '../../../model/outside/connect';
+import { blockOf } from '../../../model/outside/host';
 import { Listing, listingsUnder } from '../../../model/outside/registry';
+import { isWritten } from '../../../model/scaling';
+import { isSerious } from '../../../model/verdict';
 import { Change } from '../change';
 import { Detector } from '../effect';
 
@@ -53,7 +61,7 @@ function sidecarOpenings(change: Change, letOut: ReadonlySet<Subject>): Opening[
     const wasLimited = isRegistryOnly(before, earlier);
     if (!isRegistryOnly(after, later)) {
       const by = later ?? earlier ?? subject.after.resource;
-      const isOpened = wasLimited && !subject.isNew && !hasNoWayOut(change, subject);
+      const isOpened = wasLimited && !subject.isNew && leadsBeyond(change, subject, listingsUnder(before, subject.before.namespace, earlier));
       return isOpened ? [{ subject, by, what: 'any host that the network allows, as the sidecar is no longer REGISTRY_ONLY' }] : [];
     }
     if (!wasLimited && !letOut.has(subject)) return [];
@@ -61,13 +69,39 @@ function sidecarOpenings(change: Change, letOut: ReadonlySet<Subject>): Opening[
     const { namespace } = subject.after;
     const known = wasLimited ? listingsUnder(before, namespace, earlier) : undefined;
     const gained = newListings(listingsUnder(after, namespace, later), known);
-    return gained.map((listing) => ({ subject, by: listing.entry, what: listingText(listing) }));
+    const reachable = gained.filter((listing) => mayReach(change, subject, listing));
+    return reachable.map((listing) => ({ subject, by: listing.entry, what: listingText(listing) }));
   });
 }
 
-/** Pods lose their Sidecar with the last host that they may call, and the network then keeps them in. */
-function hasNoWayOut({ after }: Change, subject: Subject): boolean {
-  return addressAllowances(after, subject.after)?.length === 0;
+/** Whether the network lets pods out to more than their sidecar knew. Pods lose their Sidecar with the last host that they may call. */
+function leadsBeyond(change: Change, subject: Subject, known: readonly Listing[]): boolean {
+  const allowances = addressAllowances(change.after, subject.after);
+  if (!allowances) return true;
+  const wasPassedOn = ({ peer }: Allowance, { port, endPort, protocol = 'TCP' }: NetworkPolicyPort): boolean => {
+    // A sidecar sees only TCP.
+    if (protocol !== 'TCP') return true;
+    if (endPort !== undefined || typeof port !== 'number') return false;
+    return INFRASTRUCTURE_PORTS.includes(port) || wasInReach(change, subject, known, peer?.ipBlock?.cidr ?? '', port);
+  };
+  return allowances.some((one) => one.ports.length === 0 || !one.ports.every((port) => wasPassedOn(one, port)));
+}
+
+function wasInReach({ before }: Change, subject: Subject, known: readonly Listing[], block: string, port: number): boolean {
+  if (!parsesAsCidr(block)) return false;
+  const addresses = known.filter((listing) => listing.port === port).flatMap(({ entry }) => entry.spec.addresses ?? []);
+  if (cidrsCover(addresses.map(blockOf).filter(parsesAsCidr), [block])) return true;
+  const [, host] = /^([\d.]+)\/32$/.exec(block) ?? [];
+  return host !== undefined && subject.type === 'workload' && !connectOutside(before, subject.before, { host, port, traffic: 'any' }).some(isClosed);
+}
+
+/** A host that a sidecar is told of stays shut if the network refuses it. An entry that leads to another address or port is not followed. */
+function mayReach({ after }: Change, subject: Subject, { entry, host, port }: Listing): boolean {
+  const leadsElsewhere = ['addresses', 'endpoints', 'workloadSelector'].some((field) => isWritten(entry, field));
+  const changesPort = entry.spec.ports?.some(({ number, targetPort = number }) => targetPort !== number);
+  if (leadsElsewhere || changesPort) return true;
+  const network = connectOutside(after, subject.after, { host, port, traffic: 'any' }).find(({ layer }) => layer === 'network');
+  return !network || !isClosed(network) || isSerious(atCaller(after, subject.after, network).doubt);
 }
 
 function holdsListing(wider: Listing, narrower: Listing): boolean {

@@ -1,16 +1,18 @@
 // What the mesh's policies let through after a change, and did not before.
-import { avoids, beyond, Case, casesOf, caseText, conditionText, unmetBy } from './cases';
+import { avoids, beyond, Case, casesOf, caseText, conditionText, mayShareRequest, unmetBy } from './cases';
+import { movedCases, Moves, movesOf } from './moves';
 import { admitsNothing } from './network';
 import { Opening } from './opening';
-import { Subject, subjectsOf } from './subjects';
+import { subjectsOf } from './subjects';
+import { newlyTrusted } from './trust';
 import { memoize } from '../../../common/memoize';
 import { listed } from '../../../common/wording';
-import { AUTHORIZATION_POLICY, REQUEST_AUTHENTICATION } from '../../../manifest/kinds';
+import { AUTHORIZATION_POLICY } from '../../../manifest/kinds';
 import { Snapshot } from '../../../manifest/snapshot';
 import { highest } from '../../../model/hosts';
 import { actionOf, AuthorizationPolicy, isEnforced } from '../../../model/mesh/clauses';
 import { Condition, HOST, needsToken } from '../../../model/mesh/conditions';
-import { policiesOn, policyGroupsOn } from '../../../model/mesh/policies';
+import { policyGroupsOn } from '../../../model/mesh/policies';
 import { Change } from '../change';
 
 export interface MeshOpening extends Opening {
@@ -24,16 +26,19 @@ type PolicyGroup = readonly AuthorizationPolicy[];
 export function meshOpenings(change: Change): MeshOpening[] {
   const { before, after } = change;
   // Many workloads share their policies, which are compared once.
-  const compare = memoize((split: number, ...groups: PolicyGroup[]): Found[] => {
+  const compare = memoize((movesAsJson: string, split: number, ...groups: PolicyGroup[]): Found[] => {
+    const moves: Moves = JSON.parse(movesAsJson);
     const [earlier, later] = [groups.slice(0, split), groups.slice(split)].map((some) => some.flat().filter(isEnforced));
-    return [...newlyAllowed(change, earlier, later), ...noLongerRefused(change, earlier, later)];
+    return [...newlyAllowed(change, earlier, later, moves), ...noLongerRefused(change, earlier, later, moves)];
   });
 
   return subjectsOf(change).flatMap((subject) => {
     if (subject.isNew || admitsNothing(change, subject)) return [];
     const earlier = policyGroupsOn(before, AUTHORIZATION_POLICY, subject.before);
     const later = policyGroupsOn(after, AUTHORIZATION_POLICY, subject.after);
-    return [...compare(earlier.length, ...earlier, ...later), ...newlyTrusted(change, subject)].map((found) => ({ subject, ...found }));
+    const ofPolicies = compare(JSON.stringify(movesOf(change, subject)), earlier.length, ...earlier, ...later);
+    const ofIssuers = newlyTrusted(change, subject).map((opening) => ({ ...opening, isOfToken: true }));
+    return [...ofPolicies.map((found) => ({ subject, ...found })), ...ofIssuers];
   });
 }
 
@@ -50,7 +55,7 @@ function mentionsToken({ conditions }: Case): boolean {
 }
 
 /** Pods without an ALLOW policy take every call. */
-function newlyAllowed(change: Change, earlierPolicies: PolicyGroup, laterPolicies: PolicyGroup): Found[] {
+function newlyAllowed(change: Change, earlierPolicies: PolicyGroup, laterPolicies: PolicyGroup, moves: Moves): Found[] {
   const [allowing, stillAllowing] = [earlierPolicies, laterPolicies].map((policies) => withAction(policies, 'ALLOW'));
   if (allowing.length === 0) return [];
   const earlier = casesIn(change.before, allowing);
@@ -60,16 +65,24 @@ function newlyAllowed(change: Change, earlierPolicies: PolicyGroup, laterPolicie
     return [{ by, what: 'any caller, as no ALLOW policy is left', isOfToken: earlier.length > 0 && earlier.every(mentionsToken) }];
   }
 
-  const gained = beyond(casesIn(change.after, stillAllowing), earlier);
-  const tokenless = earlier.map((one) => ({ ...one, conditions: one.conditions.filter((condition) => !needsToken(condition)) }));
+  const unmatched = beyond(casesIn(change.after, stillAllowing), earlier);
+  if (unmatched.length === 0) return [];
+  const known = [...earlier, ...movedCases(change, earlier, moves)];
+  const gained = beyond(unmatched, known);
+  const tokenless = known.map((one) => ({ ...one, conditions: one.conditions.filter((condition) => !needsToken(condition)) }));
   return gained.map((one) => ({ by: one.policy, what: caseText(one), isOfToken: beyond([one], tokenless).length === 0 }));
 }
 
 /** A CUSTOM policy hands requests to an authorizer, such as a login proxy, that may refuse them. */
-function noLongerRefused(change: Change, earlierPolicies: PolicyGroup, laterPolicies: PolicyGroup): Found[] {
+function noLongerRefused(change: Change, earlierPolicies: PolicyGroup, laterPolicies: PolicyGroup, moves: Moves): Found[] {
+  const allowing = withAction(laterPolicies, 'ALLOW');
+  const mayBeAllowed = (one: Case): boolean =>
+    allowing.length === 0 || casesIn(change.after, allowing).some((allowed) => mayShareRequest(one, allowed));
+
   return ['DENY', 'CUSTOM'].flatMap((action) => {
     const later = casesIn(change.after, withAction(laterPolicies, action));
-    const lifted = beyond(casesIn(change.before, withAction(earlierPolicies, action)), later);
+    const earlier = movedCases(change, casesIn(change.before, withAction(earlierPolicies, action)), moves);
+    const lifted = beyond(earlier, later).filter(mayBeAllowed);
     return lifted.map((one): Found => {
       const by = change.later(one.policy) ?? one.policy;
       if (mentionsToken(one)) return { by, what: exemptionText(one, later.filter(mentionsToken)), isOfToken: true };
@@ -94,22 +107,4 @@ function exemptionText(earlier: Case, later: readonly Case[]): string {
     return conditionText({ attribute, values: notValues.filter((value) => !avoids(alike, value)), notValues: [] });
   });
   return `${exemptions.join('; ')} ${nearest.some(needsToken) ? 'is now accepted' : 'now needs no token'}`;
-}
-
-/** Pods that took no tokens before take more only if a policy says so, which is compared above. */
-function newlyTrusted({ before, after }: Change, subject: Subject): Found[] {
-  const earlier = policiesOn(before, REQUEST_AUTHENTICATION, subject.before).flatMap(({ spec }) => spec.jwtRules ?? []);
-  if (earlier.length === 0) return [];
-
-  const found: Found[] = [];
-  for (const by of policiesOn(after, REQUEST_AUTHENTICATION, subject.after)) {
-    for (const { issuer, audiences = [] } of by.spec.jwtRules ?? []) {
-      const known = earlier.filter((rule) => rule.issuer === issuer);
-      if (known.some((rule) => !rule.audiences?.length)) continue;
-      const added = audiences.filter((audience) => !known.some((rule) => rule.audiences?.includes(audience)));
-      if (audiences.length > 0 && added.length === 0) continue;
-      found.push({ by, what: `tokens of ${issuer} for ${listed(added) || 'any audience'} are now valid`, isOfToken: true });
-    }
-  }
-  return found;
 }

@@ -86,6 +86,17 @@ export function avoids(given: readonly Condition[], excluded: string): boolean {
   });
 }
 
+/** A request has one value of each of these, so cases that ask for different ones exclude each other. */
+const SINGLE_VALUED = [PRINCIPAL, PORT, METHOD, PATH];
+
+export function mayShareRequest(one: Case, other: Case): boolean {
+  return !one.conditions.some(({ attribute, values }) => {
+    if (!SINGLE_VALUED.includes(attribute) || values.length === 0) return false;
+    const alike = other.conditions.filter((condition) => condition.attribute === attribute);
+    return values.every((value) => avoids(alike, value));
+  });
+}
+
 /** Whether a pattern matches all that another does. */
 function holds(attribute: string, wider: string, narrower: string): boolean {
   const blocks = [wider, narrower].map(blockOf);

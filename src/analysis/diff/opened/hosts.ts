@@ -3,9 +3,12 @@ import { cidrsCover } from '../../../common/cidr';
 import { groupBy, uniqueBy } from '../../../common/objects';
 import { listed } from '../../../common/wording';
 import { Snapshot } from '../../../manifest/snapshot';
+import { lingeringWafOf } from '../../../model/fronts/alb-lasting';
 import { Entrance, entrances } from '../../../model/fronts/entrances';
+import { loadBalancers } from '../../../model/fronts/load-balancer';
 import { Protection } from '../../../model/fronts/protection';
 import { highest, specificity } from '../../../model/hosts';
+import { Change } from '../change';
 import { Detector } from '../effect';
 
 const EVERYONE = '0.0.0.0/0';
@@ -20,9 +23,16 @@ interface Exposure {
 }
 
 /** A setting of a whole load balancer opens all its hosts alike, which is one effect. */
-export const hostsOpened: Detector = ({ before, after }) => {
+export const hostsOpened: Detector = (change) => {
+  const { before, after } = change;
+  const lingering = lingeringWafs(change);
+  const asItWillBe = (entrance: Entrance): Entrance => {
+    const waf = lingering.get(entrance.front);
+    return waf === undefined ? entrance : { ...entrance, protection: { ...entrance.protection, waf } };
+  };
+
   const hosts = new Set([before, after].flatMap((snapshot) => entrances(snapshot).items.map(({ host }) => host)));
-  const exposures = [...hosts].flatMap((host) => exposuresOf(host, entrancesTo(before, host), entrancesTo(after, host)));
+  const exposures = [...hosts].flatMap((host) => exposuresOf(host, entrancesTo(before, host), entrancesTo(after, host).map(asItWillBe)));
 
   return Array.from(groupBy(exposures, ({ entrance, how }) => `${entrance.front} ${how}`).values(), (alike) => {
     const [{ entrance, id, how }] = alike;
@@ -32,6 +42,18 @@ export const hostsOpened: Detector = ({ before, after }) => {
     return { id, resource: entrance.by, outcome, details: places.length > 3 ? places : undefined, related };
   });
 };
+
+/** By group, the web ACLs that stay on an ALB although nothing asks for them any more. */
+function lingeringWafs({ before, after }: Change): Map<string, string | undefined> {
+  const earlier = new Map(loadBalancers(before).map((balancer) => [balancer.group, balancer]));
+  const wafs = new Map<string, string | undefined>();
+  for (const balancer of loadBalancers(after)) {
+    const predecessor = earlier.get(balancer.group);
+    // A new scheme means a new load balancer.
+    if (predecessor?.scheme === balancer.scheme) wafs.set(balancer.group, lingeringWafOf(predecessor, balancer));
+  }
+  return wafs;
+}
 
 /** Those that name a host most exactly on each load balancer. */
 export function entrancesTo(snapshot: Snapshot, host: string): Entrance[] {
@@ -89,7 +111,7 @@ function lossesBetween(earlier: Protection, later: Protection): string[] {
   if (earlier.tls && !later.tls) losses.push('without TLS');
   if (earlier.login !== undefined && later.login === undefined) losses.push('without its login');
   if (earlier.trustStore !== undefined && later.trustStore === undefined) losses.push('without a client certificate');
-  if (earlier.waf !== undefined && later.waf === undefined) losses.push('without asking for its WAF');
+  if (earlier.waf !== undefined && later.waf === undefined) losses.push('without its WAF');
   return losses;
 }
 

@@ -1,4 +1,5 @@
 // What NetworkPolicies allow after a change, and did not before.
+import { portMovesOf } from './moves';
 import { Opening } from './opening';
 import { Subject, subjectsOf } from './subjects';
 import { cidrsCover, cidrsOverlap, parsesAsCidr } from '../../../common/cidr';
@@ -82,9 +83,9 @@ class Comparison {
     const isOfAnyNamespace = peer?.namespaceSelector !== undefined && selectorText(peer.namespaceSelector) === '';
     if (peers.length === 0 || isOfAnyNamespace) {
       const holding = earlier.filter((one) => holdsPeer(one, allowance));
-      const receiver = this.direction === 'Ingress' ? subject.after : undefined;
-      if (holdsPorts(holding, ports, receiver)) return undefined;
-      const added = ports.filter((port) => !holdsPorts(holding, [port], receiver));
+      const receiver = this.direction === 'Ingress' ? subject : undefined;
+      if (this.hadPorts(holding, ports, receiver)) return undefined;
+      const added = ports.filter((port) => !this.hadPorts(holding, [port], receiver));
       return { subject, by, peers: [], what: `${peerText(allowance)}, on ${portsText(added)}` };
     }
 
@@ -99,7 +100,16 @@ class Comparison {
   private wasAllowed(earlier: readonly Allowance[], ports: readonly NetworkPolicyPort[], subject: Subject, other: Subject): boolean {
     const selecting = earlier.filter((one) => peerMatches(this.change.before, one, other.before) === true);
     const receiver = this.direction === 'Ingress' ? subject : other;
-    return holdsPorts(selecting, ports, receiver.after) || (selecting.length > 0 && keepsItsPorts(selecting, ports, receiver));
+    return this.hadPorts(selecting, ports, receiver);
+  }
+
+  /** A workload that moves to another port, with its policy, takes no new calls. */
+  private hadPorts(earlier: readonly Allowance[], ports: readonly NetworkPolicyPort[], receiver: Subject | undefined): boolean {
+    if (holdsPorts(earlier, ports, receiver?.after)) return true;
+    if (!receiver || earlier.length === 0) return false;
+    const moves = portMovesOf(this.change, receiver);
+    const asBefore = ports.map((one) => ({ ...one, port: moves.find(({ to }) => to === one.port)?.from ?? one.port }));
+    return holdsPorts(earlier, asBefore, receiver.before);
   }
 
   private selects(allowance: Allowance, { after }: Subject): boolean {
@@ -109,16 +119,6 @@ class Comparison {
 
 function keyOf({ policy, peer, ports }: Allowance): string {
   return JSON.stringify([policy.namespace, peer, ports]);
-}
-
-/** A workload that moves to another port, with its policy, takes no new calls. */
-function keepsItsPorts(earlier: readonly Allowance[], ports: readonly NetworkPolicyPort[], { before, after }: Subject): boolean {
-  if (before.ports.length !== after.ports.length || ports.length === 0) return false;
-  const asBefore = ports.map((listedPort) => {
-    const place = after.ports.findIndex(({ number }) => number === listedPort.port);
-    return place < 0 ? listedPort : { ...listedPort, port: before.ports[place].number };
-  });
-  return holdsPorts(earlier, asBefore, before);
 }
 
 /** @param receiver in which a port's name is looked up */

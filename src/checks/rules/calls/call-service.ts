@@ -8,6 +8,7 @@ import { Attempt, attempts } from '../../../model/attempts';
 import { derived } from '../../../model/derived';
 import { allServices, dialledKey } from '../../../model/services';
 import { blindSpot } from '../../../model/sight';
+import { Workload } from '../../../model/workloads';
 import { Rule } from '../../rule';
 import { authoredWorkloads } from '../workloads/authored';
 
@@ -29,12 +30,16 @@ const allowedKeys = derived((snapshot) => {
   return new Set(keys);
 });
 
+/** Whether the name of a Service that is not declared may still lead somewhere. */
+export function mayResolveOtherwise(snapshot: Snapshot, { pod: { dnsConfig, dnsPolicy } }: Workload, serviceKey: string): boolean {
+  if (dnsConfig?.searches?.length || dnsPolicy === 'None' || dnsPolicy === 'Default') return true;
+  return keysOfEntries(snapshot).has(serviceKey);
+}
+
 function isUnresolved(snapshot: Snapshot, { address: { from, service }, serviceKey, closed }: Attempt): boolean {
   // A refused call has a finding already.
   if (service || closed.length > 0) return false;
-  const { dnsConfig, dnsPolicy } = from.pod;
-  if (dnsConfig?.searches?.length || dnsPolicy === 'None' || dnsPolicy === 'Default') return false;
-  return !keysOfEntries(snapshot).has(serviceKey) && !allowedKeys(snapshot).has(`${from.namespace} ${serviceKey}`);
+  return !mayResolveOtherwise(snapshot, from, serviceKey) && !allowedKeys(snapshot).has(`${from.namespace} ${serviceKey}`);
 }
 
 function remedyFor(snapshot: Snapshot, { from }: Address, serviceKey: string): string {
