@@ -33,8 +33,16 @@ const calling =
 const callPolicy = (m: Manifests) => m.get('AuthorizationPolicy', 'shop.storefront.to.reviews');
 
 describe('pods that move', () => {
+  const onNewPort = (part: object) => {
+    const json = JSON.stringify(part);
+    return json.includes('reviews') ? JSON.parse(json.replaceAll('8080', '9090')) : part;
+  };
   const moved = (isLeft: (manifest: any) => boolean = () => false) =>
-    reviews.map((one) => (isLeft(one) || !JSON.stringify(one).includes('reviews') ? one : JSON.parse(JSON.stringify(one).replaceAll('8080', '9090'))));
+    reviews.map((one) => {
+      // A caller's policy also has the rules for its other callees.
+      if (one.kind === 'NetworkPolicy' && one.spec.egress) return { ...one, spec: { ...one.spec, egress: one.spec.egress.map(onNewPort) } };
+      return isLeft(one) ? one : onNewPort(one);
+    });
 
   test('a new port opens nothing', () => expect(ids(reviews, moved())).toEqual([]));
 
@@ -192,7 +200,9 @@ describe('a fixed refusal', () => {
       const backend = { service: { name: 'refuse', port: { name: 'use-annotation' } } };
       m.get('Ingress', 'production.shop-entry').spec.rules[0].http.paths.unshift({ path: '/private', pathType: 'Prefix', backend });
     });
-    expect(text(before, platform)).toMatch(/^path-unblocked: Ingress .* lets requests reach pods at https:\/\/shop.example.com\/private, .* 403$/);
+    expect(text(before, platform)).toMatch(
+      /^path-unblocked: Ingress .* lets requests reach pods at https:\/\/shop.example.com\/private, .* 403$/,
+    );
   });
 });
 

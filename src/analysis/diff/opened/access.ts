@@ -61,7 +61,8 @@ function sidecarOpenings(change: Change, letOut: ReadonlySet<Subject>): Opening[
     const wasLimited = isRegistryOnly(before, earlier);
     if (!isRegistryOnly(after, later)) {
       const by = later ?? earlier ?? subject.after.resource;
-      const isOpened = wasLimited && !subject.isNew && leadsBeyond(change, subject, listingsUnder(before, subject.before.namespace, earlier));
+      const isOpened =
+        wasLimited && !subject.isNew && leadsBeyond(change, subject, listingsUnder(before, subject.before.namespace, earlier));
       return isOpened ? [{ subject, by, what: 'any host that the network allows, as the sidecar is no longer REGISTRY_ONLY' }] : [];
     }
     if (!wasLimited && !letOut.has(subject)) return [];
@@ -92,7 +93,11 @@ function wasInReach({ before }: Change, subject: Subject, known: readonly Listin
   const addresses = known.filter((listing) => listing.port === port).flatMap(({ entry }) => entry.spec.addresses ?? []);
   if (cidrsCover(addresses.map(blockOf).filter(parsesAsCidr), [block])) return true;
   const [, host] = /^([\d.]+)\/32$/.exec(block) ?? [];
-  return host !== undefined && subject.type === 'workload' && !connectOutside(before, subject.before, { host, port, traffic: 'any' }).some(isClosed);
+  return (
+    host !== undefined &&
+    subject.type === 'workload' &&
+    !connectOutside(before, subject.before, { host, port, traffic: 'any' }).some(isClosed)
+  );
 }
 
 /** A host that a sidecar is told of stays shut if the network refuses it. An entry that leads to another address or port is not followed. */

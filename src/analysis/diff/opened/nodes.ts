@@ -31,7 +31,7 @@ export const podsPrivileged: Detector = (change) => {
   const touched = touchedBy(change);
   return authoredWorkloads(change.after).flatMap((workload) => {
     const { resource, namespace } = workload;
-    if (!touched.has(resource)) return [];
+    if (!touched.has(resource) || baselineBreaches(workload).length === 0) return [];
     // Pods that their namespace refuses never run, which is a new finding.
     const standard = standardOf(change.after, change.after.namespace(namespace));
     if (standard && baselineBreaches(workload, standard.minor).length > 0) return [];
