@@ -30,7 +30,7 @@ export const STRUCTS: Record<string, string> = {
   'appliance.GroupApplianceProps': 'vpc instanceType machineImage vpcSubnets:aws-cdk-lib.aws_ec2.SubnetSelection plan:appliance.BootPlan modules blockDevices:aws-cdk-lib.aws_ec2.BlockDevice[] rootDeviceName managedPolicies permissionsBoundary associatePublicIpAddress securityGroups allowAllOutbound openToWorld metadataHopLimit groupName minCapacity desiredCapacity maxCapacity fallbackInstanceTypes launchHook:appliance.LaunchHookOptions warmPool:aws-cdk-lib.aws_autoscaling.WarmPoolOptions updatePolicy healthChecks terminationPolicies terminationPolicyCustomLambdaFunctionArn adopt:appliance.AdoptionOptions',
   'appliance.GroupContext': 'name arn minCapacity desiredCapacity maxCapacity',
   'appliance.LaunchHookOptions': 'enabled name timeout defaultResult',
-  'appliance.ModuleContext': 'architecture deviceNames group:appliance.GroupContext associatePublicIpAddress',
+  'appliance.ModuleContext': 'architecture deviceNames group:appliance.GroupContext',
   'appliance.PinnedBinary': 'sha256 version url',
   'appliance.SelfRegistrationModuleProps': 'zone recordName publicAddress ttl',
   'appliance.SingleApplianceProps': 'vpc instanceType machineImage vpcSubnets:aws-cdk-lib.aws_ec2.SubnetSelection plan:appliance.BootPlan modules blockDevices:aws-cdk-lib.aws_ec2.BlockDevice[] rootDeviceName managedPolicies permissionsBoundary associatePublicIpAddress securityGroups allowAllOutbound openToWorld metadataHopLimit roleTagKey roleTagValue dataVolume:appliance.DataVolumeOptions immutableLaunchTemplate',

@@ -66,7 +66,7 @@ describe('the examples', () => {
       ['ruff', 'format', '--no-cache', '--diff', '.', ...cases],
       ['mypy', '.'],
     ]) {
-      expect(await python.attempt(program, args)).toMatchObject({ status: 0 });
+      expect(await python.attempt(program, args)).toEqual(expect.objectContaining({ status: 0 }));
     }
   }, 600_000);
 });

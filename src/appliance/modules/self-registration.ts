@@ -51,7 +51,7 @@ export class SelfRegistrationModule implements IApplianceModule {
     ];
     const name = usable.every(Boolean) ? fullName(problems, recordName, zone) : '';
     problems.check('publicAddress', publicAddress, boolean);
-    if (publicAddress && context.associatePublicIpAddress === false) {
+    if (publicAddress && context._associatePublicIpAddress === false) {
       problems.add("publicAddress is true, but the appliance's associatePublicIpAddress is false; remove one of the two");
     }
     problems.check('ttl', ttl, seconds(0, 86400));

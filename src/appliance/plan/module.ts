@@ -23,11 +23,13 @@ export interface ModuleContext {
   readonly group?: GroupContext;
 
   /**
-   * Whether an instance gets a public address at launch.
+   * Whether an instance gets a public address at launch, unless its subnet decides.
    *
-   * @default - its subnet decides
+   * In Python each public member is a parameter of `bind`, so a new one would make existing modules fail their type check.
+   *
+   * @internal
    */
-  readonly associatePublicIpAddress?: boolean;
+  readonly _associatePublicIpAddress?: boolean;
 }
 
 /** What a module may know of its Auto Scaling group. None of it refers to the resource, which is made after the policy. */
