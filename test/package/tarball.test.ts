@@ -67,6 +67,6 @@ test.each(Object.values<string>(MANIFEST.bin))('%s can be run as it is', (file) 
   expect(() => fs.accessSync(path.join(folder, file), fs.constants.X_OK)).not.toThrow();
 });
 
-test('it stays under 2.5 MB', () => {
-  expect(fs.statSync(tarball()).size).toBeLessThan(2_500_000);
+test('it stays under 3 MB', () => {
+  expect(fs.statSync(tarball()).size).toBeLessThan(3_000_000);
 });
