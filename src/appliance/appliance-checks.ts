@@ -63,7 +63,7 @@ export function checkAppliance(scope: Construct, problems: Problems, props: Appl
     architecture: architecture ?? ec2.InstanceArchitecture.X86_64,
     deviceNames,
     group,
-    associatePublicIpAddress: props.associatePublicIpAddress,
+    _associatePublicIpAddress: props.associatePublicIpAddress,
   };
   const plan = bindingFor(scope, () => composePlan(problems, props, context));
   checkSecurityGroups(scope, problems, props, plan);

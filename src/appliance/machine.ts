@@ -60,7 +60,7 @@ export function addMachine(scope: Construct, props: ApplianceOptions, settings: 
     machineImage: props.machineImage,
     instanceProfile: profile,
     securityGroup: firstGroup,
-    _associatePublicIpAddress: props.associatePublicIpAddress ?? undefined,
+    associatePublicIpAddress: props.associatePublicIpAddress ?? undefined,
     userData: ec2.UserData.custom(script),
     blockDevices: encryptedDevices(props),
     hibernationConfigured: hibernate || undefined,
