@@ -92,7 +92,7 @@ describe('refusals', () => {
     ['set opkssh.version to 0.11.0', login(`oidc:role:${token}`, '0.10.0')],
     ['has a wildcard, which opkssh 0.15.0 never matches; set opkssh.version to 0.16.0', login('repo:acme/*:ref:refs/heads/main', '0.15.0')],
     ['"latest" is not an exact version', login('oidc:role:admin', 'latest')],
-    ["the appliance's associatePublicIpAddress is false", record({ publicAddress: true }), { ...SINGLE, associatePublicIpAddress: false }],
+    ["the appliance's associatePublicIpAddress is false", record({ publicAddress: true }), { ...SINGLE, _associatePublicIpAddress: false }],
     ['encryptionKey would be ignored', ssh({ encryptionKey })],
     ['allowFrom[0] "10.0.0.0/8" is not an ec2.Peer', ssh({ allowFrom: ['10.0.0.0/8'] })],
     ["the group's maxCapacity is 2", record(), inGroup(1, 1, 2)],

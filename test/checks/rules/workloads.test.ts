@@ -1,11 +1,12 @@
 import { judge, object } from './judge';
 import { daemonSetOnFargate } from '../../../src/checks/rules/workloads/fargate';
 import { mutableImageTag } from '../../../src/checks/rules/workloads/mutable-image';
-import * as podSecurity from '../../../src/checks/rules/workloads/pod-security';
+import { podSecurity, podSecurityLabel, podSecuritySidecar } from '../../../src/checks/rules/workloads/pod-security';
 import * as k8s from '../../../src/k8s';
 import { addObject, errorOf, findingIds, meshedApp, testApp } from '../../helpers';
 import { workloadSpec } from '../../specs';
 
+const POD_SECURITY = [podSecurity, podSecuritySidecar, podSecurityLabel];
 const PS = 'pod-security.kubernetes.io/';
 const SECCOMP = { seccompProfile: { type: 'RuntimeDefault' } };
 const WEB = {
@@ -17,7 +18,7 @@ const namespace = (level: string, labels: object = {}) =>
   object('v1', 'Namespace', 'shop', { metadata: { labels: { [`${PS}enforce`]: level, ...labels } } });
 const deployment = (spec: object = {}, metadata: object = {}, name = 'web') =>
   object('apps/v1', 'Deployment', name, { spec: { template: { metadata, spec: { containers: [WEB], ...spec } } } });
-const ids = (manifests: object[], cluster = {}) => judge(Object.values(podSecurity), manifests, cluster).ids;
+const ids = (manifests: object[], cluster = {}) => judge(POD_SECURITY, manifests, cluster).ids;
 
 describe('Pod Security', () => {
   const template = { spec: { hostPID: true, containers: [WEB] } };
@@ -102,7 +103,7 @@ describe('what Istio injects', () => {
       'is privileged',
     ],
   ])('%s under %s', (_, level, values, workload, breach) => {
-    const found = judge(Object.values(podSecurity), [meshed(level), istiod(values), workload]);
+    const found = judge(POD_SECURITY, [meshed(level), istiod(values), workload]);
     expect(found.ids).toEqual(breach ? ['pod-security-sidecar'] : []);
     expect(found.text).toContain(breach ?? '');
   });
