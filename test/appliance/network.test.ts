@@ -1,5 +1,6 @@
 import { Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import * as route53 from 'aws-cdk-lib/aws-route53';
 import { addEveryOption } from './every-option';
 import { ENV, newSite } from './fixture';
 import { newApp } from '../../examples/stacks/app';
@@ -50,6 +51,13 @@ describe.each([
   });
 
   describe('with associatePublicIpAddress', () => {
+    test('refuses a module that would publish an address which the instance lacks', () => {
+      const site = newSite();
+      const zone = new route53.HostedZone(site.stack, 'Zone', { zoneName: 'example.com' });
+      const modules = [new appliance.SelfRegistrationModule({ zone, recordName: 'app', publicAddress: true })];
+      expect(() => site[kind]({ associatePublicIpAddress: false, modules })).toThrow("the appliance's associatePublicIpAddress is false");
+    });
+
     test('has its groups, and a single one its subnet, in the network interface alone', () => {
       const site = newSite();
       const vpc = new ec2.Vpc(site.stack, 'Own');
