@@ -21,6 +21,10 @@ export class Flowchart {
   private readonly nodes = new Map<string, Node>();
   private readonly edges = new Map<string, { from: string; to: string; label: string; isBlocked?: boolean }>();
 
+  public get isEmpty(): boolean {
+    return this.nodes.size === 0;
+  }
+
   /** Returns the key by which edges name the node. */
   public node(kind: NodeKind, lines: string[], { isDeclared } = { isDeclared: true }): string {
     const key = JSON.stringify([Object.keys(SHAPES).indexOf(kind), ...lines]);

@@ -12,6 +12,8 @@ import { NamedMatch, Route, RouteMatch, RouteRule, TextMatch } from '../model/ro
 import { backendsAt, backendsOf, serviceAt, servicePort } from '../model/services';
 import { Workload } from '../model/workloads';
 
+const DRAWN = 'routes are drawn from ALB Ingresses, and from Istio Gateways and their VirtualServices';
+
 /** Draws the routes from load balancers to Services as a Mermaid flowchart, and on request the calls that workloads are configured to make. */
 export function graph(snapshot: Snapshot, { calls = false } = {}): string {
   const drawing = new Drawing(snapshot);
@@ -19,6 +21,7 @@ export function graph(snapshot: Snapshot, { calls = false } = {}): string {
   for (const gateway of gateways(snapshot)) drawing.addListeners(gateway.listeners.items);
   for (const binding of bindings(snapshot)) drawing.addBinding(binding);
   if (calls) for (const attempt of attempts(snapshot)) drawing.addCall(attempt);
+  if (drawing.chart.isEmpty) drawing.chart.node('route', [calls ? 'no route or call was found' : 'no route was found', DRAWN]);
   return drawing.chart.toString();
 }
 

@@ -1,12 +1,13 @@
 // The options that `check` and `diff` share.
 import { InputOptions } from '../sources/input';
 
-/** What manifests do not say of their cluster. */
+/** Which manifests to read, and what they do not say of their cluster. */
 export const CLUSTER_OPTIONS = {
   namespace: { type: 'string', short: 'n' },
   'kubernetes-version': { type: 'string' },
   fargate: { type: 'boolean' },
   'inert-kind': { type: 'string', multiple: true },
+  exclude: { type: 'string', multiple: true },
 } as const;
 
 interface ClusterValues {
@@ -14,6 +15,7 @@ interface ClusterValues {
   readonly 'kubernetes-version'?: string;
   readonly fargate?: boolean;
   readonly 'inert-kind'?: string[];
+  readonly exclude?: string[];
 }
 
 export function inputOptionsOf(values: ClusterValues): InputOptions {
@@ -22,6 +24,7 @@ export function inputOptionsOf(values: ClusterValues): InputOptions {
     kubernetesVersion: values['kubernetes-version'],
     fargate: values.fargate,
     inertKinds: values['inert-kind'],
+    exclude: values.exclude,
   };
 }
 

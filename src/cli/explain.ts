@@ -77,6 +77,7 @@ export function explainCommand(args: string[]): number {
       from: { type: 'string' },
       method: { type: 'string', short: 'X', default: 'GET' },
       'inert-kind': { type: 'string', multiple: true },
+      exclude: { type: 'string', multiple: true },
       header: { type: 'string', short: 'H', multiple: true, default: [] },
       issuer: { type: 'string' },
       subject: { type: 'string' },
@@ -98,7 +99,7 @@ export function explainCommand(args: string[]): number {
     throw new Error('a tcp:// connection has no method, header or token; leave them out, or give an http:// URL');
   }
 
-  const { snapshot } = readInput(paths, { namespace: values.namespace, inertKinds: values['inert-kind'] });
+  const { snapshot } = readInput(paths, { namespace: values.namespace, inertKinds: values['inert-kind'], exclude: values.exclude });
   const explanation = explain(snapshot, request, values.from === undefined ? undefined : workloadNamed(snapshot, values.from));
   console.log(values.format === 'json' ? explanationJson(explanation) : explanationText(explanation));
   return explanation.outcome === 'reached' ? 0 : 1;

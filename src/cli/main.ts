@@ -28,6 +28,7 @@ Exits with 0 if they are clean, 1 for findings, and 2 for bad usage or unreadabl
   --fargate                   the cluster runs pods on Fargate
   --inert-kind KIND.GROUP     a custom kind that makes no pods or Services; may be repeated
   --cluster NAME              which of the cloud assembly's clusters the manifests are for
+  --exclude GLOB              files and folders to leave out; may be repeated
   --fail-on warning|error     the least that exits with 1; default: warning
   --acknowledge ID=REASON     accepts a check's findings everywhere; may be repeated`,
     run: checkCommand,
@@ -44,6 +45,7 @@ Exits with 0 for a routine change, 1 for a risky one, and 2 for bad usage or unr
   --kubernetes-version 1.NN    as for check
   --fargate                    as for check
   --inert-kind KIND.GROUP      as for check
+  --exclude GLOB               as for check
   --acknowledge ID=REASON      a check's new findings are no risk; may be repeated`,
     run: diffCommand,
   },
@@ -61,6 +63,7 @@ Exits with 0 if it is reached, 1 if it is denied or that is unknown, and 2 for b
   --audience AUDIENCE         the token's audience; may be repeated
   --format text|json          default: text
   --inert-kind KIND.GROUP     as for check
+  --exclude GLOB              as for check
   --cluster NAME              accepted as for check, though only the manifests are read
   --namespace, -n NAME        for objects that have none; default: default`,
     run: explainCommand,
@@ -71,6 +74,7 @@ Exits with 0 if it is reached, 1 if it is denied or that is unknown, and 2 for b
 Prints the routes in the manifests, from load balancers to Services, as a Mermaid flowchart.
 
   --calls                     also draw the calls that workloads are configured to make, and mark the blocked ones
+  --exclude GLOB              as for check
   --cluster NAME              accepted as for check, though only the manifests are read
   --namespace, -n NAME        for objects that have none; default: default`,
     run: graphCommand,

@@ -29,6 +29,16 @@ export function readVerbatim(file: string): string {
   return verbatimText(fs.readFileSync(file));
 }
 
+/** The start of a file that need not be text, a character for each byte. */
+export function readHead(file: string): string {
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    return chunk.toString('latin1', 0, readChunk(descriptor));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 const chunk = Buffer.allocUnsafe(2 ** 16);
 
 /** Reads in pieces, since a pipe does not tell its size and need never end. */

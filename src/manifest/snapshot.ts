@@ -11,8 +11,16 @@ export interface ClusterFacts {
   readonly inertKinds?: readonly string[];
   /** Set if objects that are deployed with these were left out, so that nothing can be called absent. */
   readonly isPartial?: boolean;
+  /** The files that could not be read, such as templates, of which it is known what they declare. */
+  readonly unread?: readonly UnreadFile[];
   /** What the stacks of a cloud assembly do to it. */
   readonly cloud?: Cloud;
+}
+
+export interface UnreadFile {
+  readonly file: string;
+  /** `Pod` stands for every kind of workload. */
+  readonly kinds: readonly string[];
 }
 
 /** The objects of one cluster that are in sight, indexed once. */

@@ -35,6 +35,9 @@ export const blindSpot = derived((snapshot, kind: string, namespace: string | un
   if (!snapshot.namespace(namespace)) return { because: `the Namespace ${namespace} is not among them; include it and its objects` };
   if (SYSTEM_NAMESPACES.includes(namespace)) return { because: `the cluster and its add-ons put objects of their own into ${namespace}` };
 
+  const unread = snapshot.facts.unread?.find(({ kinds }) => kinds.includes(kind));
+  if (unread) return { because: `${unread.file} was passed over, and may declare it; check it rendered or decrypted, with the rest` };
+
   const makers = makersByNamespace(snapshot).get(namespace) ?? [];
   const likely = makers.find(({ products }) => mayMake(products, kind));
   if (likely) return { because: likely.because };
@@ -44,7 +47,7 @@ export const blindSpot = derived((snapshot, kind: string, namespace: string | un
 
 /** Why the cluster may have objects that are not among the manifests, or nothing if these are a repository that describes all of it. */
 export const clusterBlindSpot = derived((snapshot): Doubt | undefined => {
-  if (snapshot.facts.isPartial) return PARTIAL;
+  if (snapshot.facts.isPartial || snapshot.facts.unread?.length) return PARTIAL;
   return snapshot.resources.some(({ stage }) => stage) ? undefined : { because: 'they may be only a part of what the cluster has' };
 });
 

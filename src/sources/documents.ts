@@ -1,10 +1,11 @@
 import { dropServerFields } from './dumps';
 import { intendedKind } from './mistyped-kind';
 import { Positions } from './positions';
+import { hasTemplateSyntax } from './templates';
+import { configuresTool } from './tool-configuration';
 import { Data, isPlainObject } from '../common/objects';
 import { show } from '../common/problems';
 import { parse, YamlDocument, YamlError } from '../common/yaml-reader';
-import { kindOf, knownScope } from '../manifest/kinds';
 import { FieldPath } from '../manifest/schema/flaw';
 
 export interface Located {
@@ -27,7 +28,9 @@ export class NotManifests extends Error {
 
 export const HELM_TEMPLATE = 'a Helm template';
 const HELM_ACTION = /\{\{[^{}\n]{0,200}(\.(Values|Release|Chart)\b|\binclude ")/;
-const RENDER_IT = 'check the output of `helm template` instead';
+export const TEMPLATE = 'a template';
+export const ENCRYPTED = 'encrypted';
+export const NO_MANIFEST = 'not a manifest';
 
 /** The objects of one file, with lists unpacked. */
 export function manifestsIn(content: string, file: string): Located[] {
@@ -43,6 +46,8 @@ export function manifestsIn(content: string, file: string): Located[] {
       path.length + field.length === 0 ? documentLine : (positions ??= new Positions(text)).find(documentLine, [...path, ...field]);
     if (Array.isArray(value) && path.length === 0) return value.forEach((item, index) => visit(item, documentLine, [index]));
     if (!isPlainObject(value) || !resemblesObject(value)) return void strays.push(lineOf());
+    if (configuresTool(value)) return;
+    if (isEncrypted(value)) throw new NotManifests(file, ENCRYPTED, 'decrypt it, and check that on standard input');
     for (const field of ['apiVersion', 'kind']) {
       if (typeof value[field] !== 'string' || value[field] === '') {
         throw new YamlError(file, lineOf(field), `this object's ${field} is missing or is not text; set it`);
@@ -57,8 +62,7 @@ export function manifestsIn(content: string, file: string): Located[] {
         visit(isPlainObject(item) ? { ...type, ...item } : item, documentLine, [...path, 'items', index]),
       );
     }
-    if (configuresTool(value)) return;
-    if (String(value.metadata?.name).includes('{{')) throw new NotManifests(file, HELM_TEMPLATE, RENDER_IT);
+    if (String(value.metadata?.name).includes('{{')) throw templateError(file, text);
 
     const intended = intendedKind(value);
     if (intended) throw new YamlError(file, lineOf('kind'), `there is no kind ${show(value.kind)}; write ${intended}`);
@@ -79,7 +83,7 @@ export function manifestsIn(content: string, file: string): Located[] {
     );
   }
   if (found.length === 0 && lists === 0) {
-    throw new NotManifests(file, 'not a manifest', 'name files that hold Kubernetes objects, or their folder');
+    throw new NotManifests(file, NO_MANIFEST, 'name files that hold Kubernetes objects, or their folder');
   }
   return found;
 }
@@ -91,10 +95,10 @@ function documentsIn(text: string, file: string): YamlDocument[] {
     return parse(text, file);
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    if (HELM_ACTION.test(text)) throw new NotManifests(file, HELM_TEMPLATE, RENDER_IT);
+    if (HELM_ACTION.test(text) && hasTemplateSyntax(text)) throw templateError(file, text);
     const broken = new YamlError(file, error.line, pastingSlip(text, error.line) ?? error.reason);
-    if (/\bapiVersion["']?\s*:|^kind:/m.test(text)) throw broken;
-    throw Object.assign(new NotManifests(file, 'not a manifest', ''), { message: broken.message });
+    if (mayHoldObjects(text)) throw broken;
+    throw Object.assign(new NotManifests(file, NO_MANIFEST, ''), { message: broken.message });
   }
 }
 
@@ -110,9 +114,17 @@ function resemblesObject(value: Data): boolean {
   return ['apiVersion', 'kind', 'metadata'].filter((field) => field in value).length >= 2;
 }
 
-/** Files such as kustomization.yaml, a kubeconfig or a kind cluster have an apiVersion, but never reach a cluster. */
-function configuresTool(value: Data): boolean {
-  if (/^(kustomize\.config\.k8s\.io\/|skaffold\/|eksctl\.io\/|backstage\.io\/|builtin$)/.test(value.apiVersion)) return true;
-  if (value.metadata?.annotations?.['config.kubernetes.io/local-config'] === 'true') return true;
-  return value.metadata === undefined && (kindOf(value) === 'Config' || knownScope(kindOf(value)) === undefined);
+/** For a text that cannot be parsed. */
+export function mayHoldObjects(text: string): boolean {
+  return /\bapiVersion["']?\s*:|^kind:/m.test(text);
+}
+
+/** SOPS hides even what an object is, unless it is told to encrypt only some fields. */
+function isEncrypted({ apiVersion, kind, metadata }: Data): boolean {
+  return [apiVersion, kind, metadata?.name, metadata?.namespace].some((value) => String(value).startsWith('ENC['));
+}
+
+function templateError(file: string, text: string): NotManifests {
+  if (HELM_ACTION.test(text)) return new NotManifests(file, HELM_TEMPLATE, 'check the output of `helm template` instead');
+  return new NotManifests(file, TEMPLATE, 'render it, and check the result instead');
 }

@@ -1,6 +1,9 @@
 import * as fs from 'fs';
 import * as path from 'path';
 import { HELM_TEMPLATE } from './documents';
+import { Exclusions } from './exclusions';
+import { ignoredBelow } from './ignored';
+import { BROKEN_LINK } from './odd-files';
 import { Data, isPlainObject } from '../common/objects';
 import { readText, STDIN } from '../common/text-file';
 import { parse } from '../common/yaml-reader';
@@ -30,55 +33,139 @@ export interface Listing {
   readonly overlays: readonly string[];
   /** The folders that `cdk synth` wrote. */
   readonly assemblies: readonly Candidate[];
+  /** The files and folders that .gitignore leaves out. */
+  readonly ignored: readonly string[];
+}
+
+export interface ListOptions {
+  /** Globs of the files and folders to leave out. */
+  readonly exclude?: readonly string[];
+  /** Other paths under which a glob may know the one that is listed, such as the other side of a diff. */
+  readonly aliases?: readonly string[];
+  /** Set for the files of a commit, none of which is ignored. */
+  readonly isAllTracked?: boolean;
+}
+
+/** What a walk knows of the folder that it enters. */
+interface Place {
+  /** The path that the user gave. */
+  readonly given: string;
+  readonly reason?: string;
+  readonly honoursGitignore: boolean;
+  /** Left out until Git has been asked about this folder or one above it. */
+  readonly ignored?: ReadonlySet<string>;
 }
 
 /** Every file at or below the paths, once however many paths or links lead to it, in an order that is the same everywhere. */
-export function listFiles(paths: readonly string[]): Listing {
-  const candidates = new Map<string, Candidate>();
-  const folders = new Set<string>();
-  const overlays: string[] = [];
-  const fragments = new Set<string>();
-  const assemblies: Candidate[] = [];
-  const namedFolders = new Set(paths.filter(isFolder).map((given) => fs.realpathSync(given)));
+export function listFiles(paths: readonly string[], options: ListOptions = {}): Listing {
+  const walk = new Walk(paths, options);
+  for (const given of paths) walk.addNamed(given);
+  return walk.listing;
+}
 
-  const walk = (folder: string, reason?: string) => {
+class Walk {
+  private readonly candidates = new Map<string, Candidate>();
+  private readonly folders = new Set<string>();
+  private readonly overlays: string[] = [];
+  private readonly fragments = new Set<string>();
+  private readonly assemblies: Candidate[] = [];
+  private readonly ignored: string[] = [];
+  private readonly namedFolders: ReadonlySet<string>;
+  private readonly exclusions: Exclusions;
+
+  constructor(
+    paths: readonly string[],
+    private readonly options: ListOptions,
+  ) {
+    this.namedFolders = new Set(paths.filter(isFolder).map((given) => fs.realpathSync(given)));
+    this.exclusions = new Exclusions(options.exclude);
+  }
+
+  public get listing(): Listing {
+    const candidates = [...this.candidates].map(([key, found]) =>
+      this.fragments.has(key) && !found.named ? { ...found, reason: PATCH } : found,
+    );
+    return { candidates, overlays: this.overlays, assemblies: this.assemblies, ignored: this.ignored };
+  }
+
+  public addNamed(given: string): void {
+    if (given === STDIN) return void this.candidates.set(given, { file: given, named: true });
+    const stats = fs.statSync(given, { throwIfNoEntry: false });
+    if (!stats) throw new Error(`${given} does not exist; name a file or a folder, or - for standard input`);
+    if (stats.isDirectory()) return this.enter(given, { given, honoursGitignore: !this.options.isAllTracked });
+    if (this.isExcluded(given, given)) return;
+    this.candidates.set(stats.isFile() ? fs.realpathSync(given) : given, { file: given, named: true });
+  }
+
+  private enter(folder: string, above: Place): void {
     const real = fs.realpathSync(folder);
-    if (folders.has(real)) return;
-    folders.add(real);
+    if (this.folders.has(real)) return;
+    this.folders.add(real);
+
     const entries = fs.readdirSync(folder, { withFileTypes: true }).sort((one, other) => (one.name < other.name ? -1 : 1));
+    const place = this.withIgnored(real, entries, above);
     const isChart = entries.some(({ name }) => name === 'Chart.yaml');
     const isAssembly = isCloudAssembly(entries);
-    if (isAssembly) assemblies.push({ file: folder, named: namedFolders.has(real) });
-    for (const entry of entries.filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')) {
-      if (isAssembly && OF_ASSEMBLY.test(entry.name)) continue;
-      const file = path.join(folder, entry.name);
-      const isManifestName = MANIFEST_FILE.test(entry.name);
-      const target = entry.isSymbolicLink() ? fs.statSync(file, { throwIfNoEntry: isManifestName }) : entry;
-      if (target?.isDirectory()) walk(file, reason ?? (isChart && entry.name === 'templates' ? HELM_TEMPLATE : undefined));
-      if (!target?.isFile()) continue;
-      const key = entry.isSymbolicLink() ? fs.realpathSync(file) : path.join(real, entry.name);
-      const isKustomization = !reason && KUSTOMIZATION.test(entry.name);
-      if (isKustomization) {
-        const kustomization = readKustomization(file);
-        if (Object.keys(kustomization).some((field) => TRANSFORMS.test(field))) overlays.push(file);
-        for (const fragment of fragmentsOf(kustomization)) fragments.add(path.resolve(real, fragment));
-      }
-      const why = reason ?? (isManifestName ? undefined : 'not YAML or JSON');
-      if (!candidates.has(key)) candidates.set(key, { file, named: false, reason: why });
-    }
-  };
+    if (isAssembly) this.assemblies.push({ file: folder, named: this.namedFolders.has(real) });
 
-  for (const given of paths) {
-    const stats = given === STDIN ? undefined : fs.statSync(given, { throwIfNoEntry: false });
-    if (given !== STDIN && !stats) throw new Error(`${given} does not exist; name a file or a folder, or - for standard input`);
-    if (stats?.isDirectory()) walk(given);
-    else candidates.set(stats?.isFile() ? fs.realpathSync(given) : given, { file: given, named: true });
+    for (const entry of entries.filter(({ name }) => !isHidden(name))) {
+      const file = path.join(folder, entry.name);
+      if (isAssembly && OF_ASSEMBLY.test(entry.name)) continue;
+      if (this.isExcluded(file, place.given)) continue;
+      if (place.ignored?.has(path.join(real, entry.name))) {
+        this.ignored.push(file);
+        continue;
+      }
+      const reason = place.reason ?? (isChart && entry.name === 'templates' ? HELM_TEMPLATE : undefined);
+      this.addEntry(file, entry, real, { ...place, reason });
+    }
   }
-  return {
-    candidates: [...candidates].map(([key, found]) => (fragments.has(key) && !found.named ? { ...found, reason: PATCH } : found)),
-    overlays,
-    assemblies,
-  };
+
+  private withIgnored(real: string, entries: readonly fs.Dirent[], place: Place): Place {
+    if (!place.honoursGitignore) return place;
+    const isTop = entries.some(({ name }) => name === '.git');
+    if (place.ignored && !isTop && !this.namedFolders.has(real)) return place;
+
+    const ignored = ignoredBelow(real);
+    if (!ignored || isTop || !this.namedFolders.has(real)) return { ...place, ignored };
+    // Whoever names a folder such as cdk8s.out wants it read, whether the pattern is for the folder or for all that is in it.
+    const wanted = entries.filter((entry) => !isHidden(entry.name) && (entry.isDirectory() || MANIFEST_FILE.test(entry.name)));
+    const isAllIgnored = ignored.has(real) || wanted.every(({ name }) => ignored.has(path.join(real, name)));
+    return isAllIgnored ? { ...place, honoursGitignore: false, ignored: undefined } : { ...place, ignored };
+  }
+
+  private addEntry(file: string, entry: fs.Dirent, realFolder: string, place: Place): void {
+    const isLink = entry.isSymbolicLink();
+    const isManifestName = MANIFEST_FILE.test(entry.name);
+    if (isLink && !fs.existsSync(file)) {
+      if (isManifestName) this.candidates.set(file, { file, named: false, reason: place.reason ?? BROKEN_LINK });
+      return;
+    }
+
+    const target = isLink ? fs.statSync(file) : entry;
+    // Git does not look behind a link.
+    if (target.isDirectory()) return this.enter(file, isLink ? { ...place, ignored: undefined } : place);
+    if (!target.isFile()) return;
+
+    if (!place.reason && KUSTOMIZATION.test(entry.name)) this.addKustomization(file, realFolder);
+    const key = isLink ? fs.realpathSync(file) : path.join(realFolder, entry.name);
+    const reason = place.reason ?? (isManifestName ? undefined : 'not YAML or JSON');
+    if (!this.candidates.has(key)) this.candidates.set(key, { file, named: false, reason });
+  }
+
+  private addKustomization(file: string, realFolder: string): void {
+    const kustomization = readKustomization(file);
+    if (Object.keys(kustomization).some((field) => TRANSFORMS.test(field))) this.overlays.push(file);
+    for (const fragment of fragmentsOf(kustomization)) this.fragments.add(path.resolve(realFolder, fragment));
+  }
+
+  private isExcluded(file: string, given: string): boolean {
+    return this.exclusions.match([given, ...(this.options.aliases ?? [])], path.relative(given, file));
+  }
+}
+
+function isHidden(name: string): boolean {
+  return name.startsWith('.') || name === 'node_modules';
 }
 
 function isFolder(given: string): boolean {

@@ -86,7 +86,7 @@ interface GitOptions {
   readonly input?: string;
 }
 
-function git(cwd: string, args: readonly string[], { index, input }: GitOptions = {}): SpawnSyncReturns<Buffer> {
+export function git(cwd: string, args: readonly string[], { index, input }: GitOptions = {}): SpawnSyncReturns<Buffer> {
   const env = { ...process.env, ...OF_CALLER, GIT_INDEX_FILE: index };
   return spawnSync('git', [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], { cwd, env, input, maxBuffer: Infinity });
 }

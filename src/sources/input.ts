@@ -1,14 +1,17 @@
 // Files, folders and standard input, as one snapshot.
-import { HELM_TEMPLATE, Located, manifestsIn, NotManifests } from './documents';
+import { HELM_TEMPLATE, Located, manifestsIn, NotManifests, TEMPLATE } from './documents';
 import { withoutCopies } from './dumps';
 import { Candidate, listFiles, mayHoldYaml } from './files';
+import { gapsLeftBy, PassedOver, reasonToPassOver } from './odd-files';
 import { partialSecretsIn } from './partial-secrets';
 import { Repositories } from './repositories';
+import { hasUnfilledMisfit, isUnrendered } from './templates';
 import { boolean } from '../common/formats';
 import { dnsLabel, kindWithGroup } from '../common/names';
 import { Format, problemsError, show } from '../common/problems';
 import { nameOf, readText, STDIN } from '../common/text-file';
 import { kubernetesVersion } from '../common/versions';
+import { listed } from '../common/wording';
 import { hasOpenMisfit } from '../manifest/acknowledgements';
 import { admit, Entry } from '../manifest/admit';
 import { kindOf } from '../manifest/kinds';
@@ -16,7 +19,9 @@ import { fieldOf, Resource } from '../manifest/resource';
 import { ClusterFacts, Snapshot } from '../manifest/snapshot';
 import { StageName } from '../manifest/stages';
 
-export interface InputOptions extends Omit<ClusterFacts, 'isPartial' | 'cloud'> {
+export interface InputOptions extends Omit<ClusterFacts, 'isPartial' | 'unread' | 'cloud'> {
+  /** Globs of the files and folders to leave out. */
+  readonly exclude?: readonly string[];
   /** Where objects without a namespace go; `default` if left out. */
   readonly namespace?: string;
 }
@@ -36,14 +41,11 @@ export interface Input {
   readonly assemblies: readonly Candidate[];
 }
 
-interface PassedOver {
-  readonly file: string;
-  readonly reason: string;
-}
-
 interface ManifestFile {
   readonly name: string;
   readonly objects: readonly Located[];
+  /** Set if it is to be passed over should it prove to be a template. */
+  readonly mayBeTemplate?: boolean;
   /** Set in a folder that Keelson wrote. */
   readonly place?: { stage?: StageName };
 }
@@ -56,29 +58,39 @@ const NAME_THE_ASSEMBLY = 'is a CloudFormation template; name the whole folder t
 /** Throws, with file and line, for what cannot be read. */
 export function readInput(paths: readonly string[], options: InputOptions): Input {
   if (paths.length === 0) throw new Error('no manifests were named; give files or folders, or - for standard input');
-  const { candidates, overlays, assemblies } = listFiles(paths);
+  const { candidates, overlays, assemblies, ignored } = listFiles(paths, options);
   const input = readFiles(candidates, options, overlays);
   if (input.snapshot.resources.length > 0) return { ...input, assemblies };
   if (assemblies.some(({ named }) => named)) {
     throw new Error('a cloud assembly has no manifests to be checked against; name those too, as in `cdk8s.out cdk.out`');
   }
-  throw new Error(
-    `found no Kubernetes object in ${paths.map(nameOf).join(', ')}; a chart or an overlay must be rendered first, with \`helm template\` or \`kustomize build\``,
-  );
+  const remedies = ['a chart or an overlay must be rendered first, with `helm template` or `kustomize build`'];
+  if (ignored.length > 0) remedies.push(`Git ignores ${listed(ignored)}, which must be named to be read`);
+  if (options.exclude?.length) remedies.push('--exclude may leave out too much');
+  throw new Error(`found no Kubernetes object in ${paths.map(nameOf).join(', ')}; ${remedies.join('; ')}`);
 }
 
 /** @param overlays the kustomizations that change what they list */
 export function readFiles(candidates: readonly Candidate[], options: InputOptions, overlays: readonly string[] = []): Input {
-  const { namespace = 'default', ...facts } = options;
+  const { namespace = 'default', fargate, inertKinds } = options;
+  const facts = { kubernetesVersion: options.kubernetesVersion, fargate, inertKinds };
   demand('the namespace', namespace, dnsLabel);
   demand('the Kubernetes version', facts.kubernetesVersion, kubernetesVersion);
   demand('fargate', facts.fargate, boolean);
   for (const kind of facts.inertKinds ?? []) demand('the inert kind', kind, kindWithGroup);
 
   const repositories = new Repositories();
-  const { files, passedOver, problems } = parseFiles(candidates, repositories);
+  const { files: parsed, passedOver, problems } = parseFiles(candidates, repositories);
   const mayBeChanged = overlays.length > 0;
-  const all = admit(entriesOf(files, namespace).map((entry) => ({ ...entry, mayBeChanged })));
+  const admitted = admit(entriesOf(parsed, namespace).map((entry) => ({ ...entry, mayBeChanged })));
+
+  // Only the schemas tell that `replicas: $REPLICAS` stands where no text can.
+  const unfilled = new Set(admitted.filter(hasUnfilledMisfit).map(({ manifest }) => manifest));
+  const templates = new Set(parsed.filter((file) => file.mayBeTemplate && file.objects.some(({ manifest }) => unfilled.has(manifest))));
+  for (const { name } of templates) passedOver.push({ file: name, reason: TEMPLATE });
+  const dropped = new Set([...templates].flatMap(({ objects }) => objects.map(({ manifest }) => manifest)));
+  const files = parsed.filter((file) => !templates.has(file));
+  const all = admitted.filter(({ manifest }) => !dropped.has(manifest));
   problems.push(...wrongTypes(files, all));
   if (problems.length > 0) throw problemsError(problems.slice(0, MAX_PROBLEMS));
 
@@ -90,7 +102,11 @@ export function readFiles(candidates: readonly Candidate[], options: InputOption
   }
   if (repositories.incomplete) notes.push('only part of a synthesized repository was read, so nothing can be called absent');
 
-  const snapshot = new Snapshot(withoutCopies(all), { ...facts, isPartial: notes.length > 0 });
+  const gaps = gapsLeftBy(passedOver);
+  const isPartial = notes.length > 0 || gaps.mayBeAnything;
+  notes.push(...gaps.notes);
+
+  const snapshot = new Snapshot(withoutCopies(all), { ...facts, isPartial, unread: gaps.unread });
   const fragments = passedOver
     .filter(mayHoldYaml)
     .map(({ file }) => ({ name: file, objects: partialSecretsIn(file, snapshot.ofKind('Secret')) }));
@@ -125,9 +141,14 @@ function parseFiles(
     }
     const place = file === STDIN ? undefined : repositories.place(file);
     try {
-      files.push({ name: nameOf(file), objects: manifestsIn(readText(file), nameOf(file)), place });
+      const text = readText(file);
+      const objects = manifestsIn(text, nameOf(file));
+      const mayBeTemplate = !named && !place;
+      if (mayBeTemplate && isUnrendered(text, objects)) passedOver.push({ file, reason: TEMPLATE });
+      else files.push({ name: nameOf(file), objects, place, mayBeTemplate });
     } catch (error) {
-      if (error instanceof NotManifests && !named) passedOver.push({ file, reason: error.reason });
+      const excuse = named ? undefined : reasonToPassOver(file, error as Error);
+      if (excuse) passedOver.push({ file, reason: excuse });
       else if (error instanceof NotManifests && file.endsWith('.template.json')) problems.push(`${file} ${NAME_THE_ASSEMBLY}`);
       else problems.push((error as Error).message);
     }

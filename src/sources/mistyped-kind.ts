@@ -16,6 +16,13 @@ const JUDGED_KINDS = new Map(
   }),
 );
 
+const JUDGED_NAMES = new Set([...JUDGED_KINDS.values()].map((kind) => looseKey(kind, '')));
+
+/** Whether some group has a kind of that name, however it is capitalized. */
+export function isJudgedKindName(kind: string): boolean {
+  return JUDGED_NAMES.has(looseKey(kind, ''));
+}
+
 /** The kind that was meant by one such as `service`, which the API server refuses and no rule would look at. */
 export function intendedKind({ apiVersion, kind }: Data): string | undefined {
   const group = groupOf(kindOf({ apiVersion }));

@@ -2,9 +2,10 @@
 import * as fs from 'fs';
 import * as os from 'os';
 import * as path from 'path';
-import { listFiles, mayHoldYaml } from './files';
+import { listFiles, ListOptions, mayHoldYaml } from './files';
 import { GitRepository } from './git-ref';
 import { Input, InputOptions, readFiles } from './input';
+import { BROKEN_LINK } from './odd-files';
 import { show } from '../common/problems';
 import { nameOf, STDIN } from '../common/text-file';
 import { identityOf, Resource } from '../manifest/resource';
@@ -25,7 +26,7 @@ export interface Versions {
 }
 
 /** @param earlier a path, or a Git ref at which `later` is read */
-export function readVersions(earlier: string, later: string, options: InputOptions): Versions {
+export function readVersions(earlier: string, later: string, given: InputOptions): Versions {
   if (earlier === STDIN && later === STDIN) throw new Error('standard input can be only one of OLD and NEW; save the other to a file');
   if (later !== STDIN && !fs.existsSync(later))
     throw new Error(
@@ -33,6 +34,8 @@ export function readVersions(earlier: string, later: string, options: InputOptio
     );
 
   const commit = commitNamed(earlier, later);
+  // A glob that names a path on one side leaves the same out of the other.
+  const options = { ...given, aliases: commit ? [later] : [earlier, later] };
   const { before, withRefNames } = commit
     ? readCommit(earlier, commit, options)
     : { before: readVersion(earlier, options), withRefNames: (text: string) => text };
@@ -78,7 +81,7 @@ function isPipe(given: string): boolean {
   return !stats?.isFile() && !stats?.isDirectory();
 }
 
-function readCommit(ref: string, { repository, id }: Commit, options: InputOptions): Omit<Versions, 'after'> {
+function readCommit(ref: string, { repository, id }: Commit, options: InputOptions & ListOptions): Omit<Versions, 'after'> {
   // Only this user can enter it.
   const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'keelson-diff-')));
   try {
@@ -90,7 +93,7 @@ function readCommit(ref: string, { repository, id }: Commit, options: InputOptio
       return { before: { snapshot: readFiles([], options).snapshot, notes, otherFiles: new Map() }, withRefNames };
     }
     try {
-      return { before: readVersion(copy, options), withRefNames };
+      return { before: readVersion(copy, { ...options, isAllTracked: true }), withRefNames };
     } catch (error) {
       throw new Error(withRefNames((error as Error).message));
     }
@@ -100,18 +103,22 @@ function readCommit(ref: string, { repository, id }: Commit, options: InputOptio
 }
 
 /** An empty folder is an empty platform. */
-function readVersion(given: string, options: InputOptions): Version {
-  const { candidates, overlays, assemblies } = listFiles([given]);
+function readVersion(given: string, options: InputOptions & ListOptions): Version {
+  const { candidates, overlays, assemblies } = listFiles([given], options);
   if (assemblies.some(({ named }) => named) || given.endsWith('.template.json')) {
     throw new Error(`${given} is what \`cdk synth\` wrote, and only manifests are compared; use \`cdk diff\` for a cloud assembly`);
   }
   const input = readFiles(candidates, options, overlays);
-  const { resources, facts } = input.snapshot;
+  const { resources } = input.snapshot;
+  const { isPartial, unread = [] } = input.snapshot.facts;
+  // A change to a template or an encrypted file cannot be judged, whatever it declares.
+  const facts = { ...input.snapshot.facts, isPartial: isPartial || unread.length > 0 };
   if (resources.length === 0 && facts.isPartial) throw nothingIn(given);
 
   const notes = assemblies.map(({ file }) => `${file} is a cloud assembly, and was not compared; use \`cdk diff\` for it`);
   if (facts.isPartial) notes.push('some objects are changed or added by files that were not read or rendered, so less can be judged');
-  return { snapshot: new Snapshot(inOrderOfIdentity(resources), facts), notes, otherFiles: otherFilesOf(input, given) };
+  const snapshot = new Snapshot(inOrderOfIdentity(resources), facts);
+  return { snapshot, notes, otherFiles: otherFilesOf({ ...input, snapshot }, given) };
 }
 
 function nothingIn(where: string): Error {
@@ -132,5 +139,6 @@ function otherFilesOf({ snapshot, passedOver }: Input, folder: string): Map<stri
   const { isPartial } = snapshot.facts;
   if (!isPartial && snapshot.resources.some(({ stage }) => stage)) return new Map();
   const shaping = passedOver.filter((one) => (isPartial ? !one.file.endsWith('.md') : mayHoldYaml(one)));
-  return new Map(shaping.map(({ file }) => [path.relative(folder, file), fs.readFileSync(file)]));
+  const readable = shaping.filter(({ reason }) => reason !== BROKEN_LINK);
+  return new Map(readable.map(({ file }) => [path.relative(folder, file), fs.readFileSync(file)]));
 }
