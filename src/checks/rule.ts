@@ -1,4 +1,5 @@
 import { Acknowledgement, Finding, Status } from './finding';
+import { MEMORY_LIMITS, MORE_MEMORY } from '../common/memory-limits';
 import { annotatedReason } from '../manifest/acknowledgements';
 import { describe, Resource } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
@@ -32,15 +33,22 @@ export interface RuleFinding extends Finding, Violation {
   readonly rule: Rule;
 }
 
+const TOO_MANY_FINDINGS = `there are more than ${MEMORY_LIMITS.findings} findings; check fewer objects, ${MORE_MEMORY}`;
+
 /** Runs every rule. One that throws has checked nothing, which must not look like a pass, so its error goes up. */
 export function runRules(rules: readonly Rule[], snapshot: Snapshot): RuleFinding[] {
-  return rules.flatMap((rule) => {
+  const findings: RuleFinding[] = [];
+  for (const rule of rules) {
     try {
-      return distinct(rule.check(snapshot)).map((violation) => findingOf(rule, violation));
+      for (const violation of distinct(rule.check(snapshot))) {
+        if (findings.length === MEMORY_LIMITS.findings) throw new Error(TOO_MANY_FINDINGS);
+        findings.push(findingOf(rule, violation));
+      }
     } catch (error) {
       throw new Error(`the check ${rule.id} could not run: ${(error as Error).message}`, { cause: error });
     }
-  });
+  }
+  return findings;
 }
 
 /** What accepts a rule's finding: an annotation on its object, or else a reason that was given elsewhere. */
@@ -66,15 +74,15 @@ export function findingAbout(
 }
 
 /** A rule may come upon one problem by several ways, such as from each pod of a gateway. */
-function distinct(violations: Iterable<Violation>): Violation[] {
+function* distinct(violations: Iterable<Violation>): Iterable<Violation> {
   const said = new Map<Resource, Set<string>>();
-  return [...violations].filter(({ resource, problem }) => {
+  for (const violation of violations) {
+    const { resource, problem } = violation;
     const problems = said.get(resource) ?? new Set<string>();
     said.set(resource, problems);
-    const isNew = !problems.has(problem);
+    if (!problems.has(problem)) yield violation;
     problems.add(problem);
-    return isNew;
-  });
+  }
 }
 
 function statusOf({ severity }: Rule, doubt: Doubt | undefined): Status {

@@ -1,6 +1,8 @@
 import * as yaml from 'js-yaml';
+import { MEMORY_LIMITS, MORE_MEMORY } from './memory-limits';
 import { Data, firstDifference, isPlainObject } from './objects';
 import { show } from './problems';
+import { DEFICIENT_INDENTATION, withFlowIndented } from './yaml-indentation';
 import { plainScalar } from './yaml-scalars';
 
 /** `parse` refuses a text beyond these. Depth and size are counted with aliases expanded. */
@@ -34,35 +36,45 @@ export function parse(text: string, file: string): YamlDocument[] {
   if (Buffer.byteLength(text) > YAML_LIMITS.bytes) {
     throw new YamlError(file, 1, `is larger than ${YAML_LIMITS.bytes / 2 ** 20} MiB; split it`);
   }
+  if (isTooDense(text)) {
+    throw new YamlError(file, 1, `has more than ${MEMORY_LIMITS.entries} lines, commas and brackets; split it, ${MORE_MEMORY}`);
+  }
   const { source, events } = eventsOf(text.replace(/^\uFEFF/, ''), file);
   return new Reader(source, file, events).documents();
 }
 
-/**
- * Go, unlike the specification, lets a line inside brackets or quotes have any indentation, and charts rely on that.
- * Spaces mean nothing there, so such a line is indented and the text read again, until as much was read as a text may hold.
- */
-function eventsOf(text: string, file: string): { source: string; events: yaml.Event[] } {
-  for (let source = text, read = 0; ; read += source.length) {
-    try {
-      return { source, events: yaml.parseEvents(source, { maxDepth: YAML_LIMITS.depth + 2 }) };
-    } catch (error) {
-      if (!(error instanceof yaml.YAMLException)) throw error;
-      const { line = 0, position = 0 } = error.mark ?? {};
-      const start = source.lastIndexOf('\n', position - 1) + 1;
-      const mendable =
-        error.reason === 'deficient indentation' && read < YAML_LIMITS.bytes && !/^(---|\.\.\.|$)/.test(source.slice(start, start + 3));
-      if (!mendable) throw new YamlError(file, line + 1, reasonOf(error));
-      source = source.slice(0, start) + ' '.repeat(Math.max(16, position - start)) + source.slice(start);
-    }
+/** Where an entry of a map or a list can start: a line, a comma, a bracket or a dash. */
+const ENTRY = /,?\n(?: *- )?|[,[{]|[-?][ \t]/g;
+
+/** Whether parsing a text might fill the heap. The parser holds all of it at once, and cannot be stopped midway. */
+export function isTooDense(text: string): boolean {
+  if (text.length <= MEMORY_LIMITS.entries) return false;
+  const entry = new RegExp(ENTRY);
+  let count = 0;
+  while (count <= MEMORY_LIMITS.entries && entry.test(text)) count++;
+  return count > MEMORY_LIMITS.entries;
+}
+
+function parseEvents(text: string): yaml.Event[] {
+  return yaml.parseEvents(text, { maxDepth: YAML_LIMITS.depth + 2 });
+}
+
+/** The parser's events, and the text that they point into, which has the same lines as the given one. */
+export function eventsOf(text: string, file: string, { isMended = false } = {}): { source: string; events: yaml.Event[] } {
+  try {
+    return { source: text, events: parseEvents(text) };
+  } catch (error) {
+    if (!(error instanceof yaml.YAMLException)) throw error;
+    if (isMended || error.reason !== DEFICIENT_INDENTATION) throw new YamlError(file, (error.mark?.line ?? 0) + 1, reasonOf(error));
   }
+  return eventsOf(withFlowIndented(text, parseEvents), file, { isMended: true });
 }
 
 const BAD_TAG = 'a tag is malformed, does not fit its value or means nothing to Kubernetes; remove it, or quote a value that starts with !';
 
 /** Of the parser's own reasons, only those about tags quote the source. */
 function reasonOf({ reason }: yaml.YAMLException): string {
-  if (reason === 'deficient indentation') return 'a bracket or quote above is still open; close it, or indent this line';
+  if (reason === DEFICIENT_INDENTATION) return 'a bracket or quote above is still open; close it, or indent this line';
   return /\btag\b/.test(reason) ? BAD_TAG : reason;
 }
 

@@ -1,12 +1,13 @@
 // The one door: synth, rendered charts and the command line all turn their manifests into resources here.
 import { currentKindOf, Scope, scopesIn } from './kinds';
-import { Origin } from './origin';
+import { Origin, originText } from './origin';
 import { Resource } from './resource';
 import { conformerFor } from './schema/conform';
 import { fitSchema } from './schema/fit';
 import { METADATA } from './schema/tables/metadata.generated';
 import { StageName } from './stages';
 import { ObjectMeta } from './types';
+import { MEMORY_LIMITS, MORE_MEMORY } from '../common/memory-limits';
 import { Data, isPlainObject } from '../common/objects';
 
 /** A manifest with an `apiVersion` and a `kind`, and what its source knows about it. */
@@ -27,6 +28,7 @@ export function admit(entries: readonly Entry[]): Resource[] {
   const scopeOf = scopesIn(manifests);
   const conform = conformerFor(manifests);
   let generatedNames = 0;
+  let departures = 0;
 
   return entries.map((entry): Resource => {
     const { manifest, origin, stage, mayBeChanged } = entry;
@@ -43,6 +45,12 @@ export function admit(entries: readonly Entry[]): Resource[] {
     const { spec, schemaSource } = body;
     const misfits = [...head.misfits, ...body.misfits];
     const flaws = [...head.flaws, ...body.flaws];
+    departures += misfits.length + flaws.length;
+    if (departures > MEMORY_LIMITS.findings) {
+      throw new Error(
+        `${originText(origin)}: more than ${MEMORY_LIMITS.findings} fields up to here depart from their schemas; check fewer objects, ${MORE_MEMORY}`,
+      );
+    }
     return {
       kind,
       name,

@@ -58,7 +58,8 @@ export const requestsBlindSpot = derived((snapshot, namespace: string): Doubt | 
   const policies = snapshot
     .ofKind('ClusterPolicy.kyverno.io')
     .filter(({ spec }) => spec.rules?.some((rule) => rule.mutate ?? rule.generate));
-  const [mutator] = [...policies, ...MUTATORS.flatMap((kind) => snapshot.ofKind(kind).slice(0, 1))];
+  const own = snapshot.ofKind('Policy.kyverno.io').filter((policy) => policy.namespace === namespace);
+  const [mutator] = [...policies, ...own, ...MUTATORS.flatMap((kind) => snapshot.ofKind(kind).slice(0, 1))];
   if (mutator) return { because: `${describe(mutator)} may set requests as pods are admitted` };
   return blindSpot(snapshot, 'LimitRange', namespace);
 });

@@ -31,6 +31,11 @@ export interface Doubt {
   readonly isSlight?: boolean;
 }
 
+export function stronger(one: Doubt | undefined, other: Doubt | undefined): Doubt | undefined {
+  if (isSerious(one)) return one;
+  return isSerious(other) ? other : (one ?? other);
+}
+
 /** Whether a doubt is strong enough to make a verdict unknown. */
 export function isSerious(doubt: Doubt | undefined): doubt is Doubt {
   return doubt !== undefined && !doubt.isSlight;

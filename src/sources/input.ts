@@ -1,4 +1,5 @@
 // Files, folders and standard input, as one snapshot.
+import { Allowance, TooMuchInput } from './allowance';
 import { HELM_TEMPLATE, Located, manifestsIn, NotManifests, TEMPLATE } from './documents';
 import { withoutCopies } from './dumps';
 import { Candidate, listFiles, mayHoldYaml } from './files';
@@ -80,7 +81,8 @@ export function readFiles(candidates: readonly Candidate[], options: InputOption
   for (const kind of facts.inertKinds ?? []) demand('the inert kind', kind, kindWithGroup);
 
   const repositories = new Repositories();
-  const { files: parsed, passedOver, problems } = parseFiles(candidates, repositories);
+  const allowance = new Allowance();
+  const { files: parsed, passedOver, problems } = parseFiles(candidates, repositories, allowance);
   const mayBeChanged = overlays.length > 0;
   const admitted = admit(entriesOf(parsed, namespace).map((entry) => ({ ...entry, mayBeChanged })));
 
@@ -109,7 +111,7 @@ export function readFiles(candidates: readonly Candidate[], options: InputOption
   const snapshot = new Snapshot(withoutCopies(all), { ...facts, isPartial, unread: gaps.unread });
   const fragments = passedOver
     .filter(mayHoldYaml)
-    .map(({ file }) => ({ name: file, objects: partialSecretsIn(file, snapshot.ofKind('Secret')) }));
+    .map(({ file }) => ({ name: file, objects: partialSecretsIn(file, snapshot.ofKind('Secret'), allowance) }));
   return {
     snapshot,
     files: files.length,
@@ -129,6 +131,7 @@ function demand(name: string, value: unknown, format: Format): void {
 function parseFiles(
   candidates: readonly Candidate[],
   repositories: Repositories,
+  allowance: Allowance,
 ): { files: ManifestFile[]; passedOver: PassedOver[]; problems: string[] } {
   const files: ManifestFile[] = [];
   const passedOver: PassedOver[] = [];
@@ -144,9 +147,14 @@ function parseFiles(
       const text = readText(file);
       const objects = manifestsIn(text, nameOf(file));
       const mayBeTemplate = !named && !place;
-      if (mayBeTemplate && isUnrendered(text, objects)) passedOver.push({ file, reason: TEMPLATE });
-      else files.push({ name: nameOf(file), objects, place, mayBeTemplate });
+      if (mayBeTemplate && isUnrendered(text, objects)) {
+        passedOver.push({ file, reason: TEMPLATE });
+        continue;
+      }
+      allowance.spend(nameOf(file), text.length, objects);
+      files.push({ name: nameOf(file), objects, place, mayBeTemplate });
     } catch (error) {
+      if (error instanceof TooMuchInput) throw error;
       const excuse = named ? undefined : reasonToPassOver(file, error as Error);
       if (excuse) passedOver.push({ file, reason: excuse });
       else if (error instanceof NotManifests && file.endsWith('.template.json')) problems.push(`${file} ${NAME_THE_ASSEMBLY}`);

@@ -1,8 +1,9 @@
 import * as path from 'path';
+import { Allowance } from './allowance';
 import { Located } from './documents';
 import { Data, isPlainObject } from '../common/objects';
 import { readText } from '../common/text-file';
-import { parse, YamlDocument } from '../common/yaml-reader';
+import { isTooDense, parse, YamlDocument } from '../common/yaml-reader';
 import { Resource } from '../manifest/resource';
 
 /** Stands for a template's action. Unlike braces, it is plain text to YAML. */
@@ -13,12 +14,18 @@ const ACTION = '<template>';
  *
  * @param whole the snapshot's Secrets. A patch keeps the labels and annotations of the one that it changes.
  */
-export function partialSecretsIn(file: string, whole: readonly Resource[]): Located[] {
+export function partialSecretsIn(file: string, whole: readonly Resource[], allowance: Allowance = new Allowance()): Located[] {
   const text = orNothing(() => [readText(file)]).join('');
-  if (!/secret/i.test(text)) return [];
-  return documentsIn(text).flatMap(({ value, line }) =>
-    secretsIn(value, path.dirname(file)).map((secret) => ({ manifest: completed(secret, whole), line })),
-  );
+  if (!/secret/i.test(text) || isTooDense(text)) return [];
+
+  const found: Located[] = [];
+  for (const { value, line } of documentsIn(text)) {
+    const secrets = secretsIn(value, path.dirname(file)).map((secret) => ({ manifest: completed(secret, whole), line }));
+    // A value keeps the whole text in memory, which counts once.
+    if (secrets.length > 0) allowance.spend(file, found.length === 0 ? text.length : 0, secrets);
+    for (const secret of secrets) found.push(secret);
+  }
+  return found;
 }
 
 /** A file that is passed over need not be readable, nor YAML. */
@@ -31,14 +38,12 @@ function orNothing<T>(read: () => T[]): T[] {
 }
 
 /** Reads each document by itself, so that one that is no YAML until it is rendered does not hide the others. */
-function documentsIn(text: string): YamlDocument[] {
-  const documents: YamlDocument[] = [];
+function* documentsIn(text: string): Iterable<YamlDocument> {
   let linesAbove = 0;
   for (const piece of withoutActions(text).split(/^(?=---\s)/m)) {
-    for (const { value, line } of orNothing(() => parse(piece, ''))) documents.push({ value, line: linesAbove + line });
+    for (const { value, line } of orNothing(() => parse(piece, ''))) yield { value, line: linesAbove + line };
     linesAbove += piece.split('\n').length - 1;
   }
-  return documents;
 }
 
 /** Keeps every line in its place. An action on a line of its own, such as a condition, becomes a comment. */
@@ -66,11 +71,11 @@ function generatedSecret({ name, namespace, options, literals }: Data): Data {
 /** One entry of a kustomization's patches. A file that says itself that it is a Secret is found when that file is read. */
 function secretsInPatch(entry: any, folder: string): Data[] {
   const inline = typeof entry === 'string' ? entry : entry?.patch;
-  const written = typeof inline === 'string' ? documentsIn(inline) : [];
+  const written = typeof inline === 'string' ? [...documentsIn(inline)] : [];
   const secrets = written.flatMap(({ value }) => secretsIn(value, folder));
   if (entry?.target?.kind !== 'Secret') return secrets;
 
-  const inFile = orNothing(() => documentsIn(readText(path.resolve(folder, entry.path))));
+  const inFile = orNothing(() => [...documentsIn(readText(path.resolve(folder, entry.path)))]);
   const operations = [...written, ...inFile].flatMap(({ value }) => (Array.isArray(value) ? value : []));
   return [...secrets, { ...fieldsSetBy(operations), metadata: entry.target }];
 }

@@ -1,19 +1,23 @@
 import * as yaml from 'js-yaml';
-import { YAML_LIMITS } from '../common/yaml-reader';
+import { eventsOf } from '../common/yaml-reader';
 import { FieldPath } from '../manifest/schema/flaw';
 
 const { EVENT_ID } = yaml;
 
 /** Finds the lines of values within documents. It parses the text again, so it is only built for lists and errors. */
 export class Positions {
+  private readonly text: string;
   private readonly events: readonly yaml.Event[];
   private readonly lineStarts = [0];
   /** The first event of each document, by its line. */
   private readonly roots = new Map<number, number>();
   private readonly children = new Map<number, Map<string | number, { label: number; value: number }>>();
 
-  constructor(private readonly text: string) {
-    this.events = eventsOf(text);
+  /** @param parsed a text that `parse` has taken */
+  constructor(parsed: string) {
+    const { source: text, events } = eventsOf(parsed, '');
+    this.text = text;
+    this.events = events;
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.lineStarts.push(at + 1);
     this.events.forEach(({ type }, index) => type === EVENT_ID.DOCUMENT && this.roots.set(this.lineOf(index + 1) ?? 0, index + 1));
   }
@@ -65,14 +69,5 @@ export class Positions {
       else high = middle;
     }
     return low + 1;
-  }
-}
-
-/** None for a text that only Go's leniency accepts, whose fields then get their document's line. */
-function eventsOf(text: string): yaml.Event[] {
-  try {
-    return yaml.parseEvents(text, { maxDepth: YAML_LIMITS.depth + 2 });
-  } catch {
-    return [];
   }
 }

@@ -30,7 +30,7 @@ const HAS_OWN_BRACES =
 
 /** The fields of Kubernetes' and Istio's kinds that name something. */
 const NAMING_FIELD = /^(name|namespace|image|hosts?|labels|matchLabels|selector|[a-z]\w*Name)$/;
-const FREE_TEXT = new Set(['annotations', 'data', 'stringData', 'parameters', 'configPatches', 'values', 'versions']);
+const FREE_TEXT = new Set(['annotations', 'data', 'stringData', 'env', 'parameters', 'configPatches', 'values', 'versions']);
 
 /** Whether a template's marks may be why a text is no manifest. */
 export function hasTemplateSyntax(text: string): boolean {
@@ -56,6 +56,8 @@ export function isUnrendered(text: string, objects: readonly { readonly manifest
 export function hasUnfilledMisfit({ manifest, misfits }: Resource): boolean {
   return misfits.some(({ path }) => {
     const value = path.reduce((parent: Data | undefined, step) => parent?.[step], manifest) as unknown;
+    // YAML reads `[[ .Replicas ]]` as lists.
+    if (Array.isArray(value)) return Array.isArray(value[0]) && /^[.$]/.test(value[0][0]);
     return typeof value === 'string' && (UNFILLED.test(value) || /\$[{(]/.test(value));
   });
 }

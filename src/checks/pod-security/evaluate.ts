@@ -19,6 +19,18 @@ export function evaluate(pod: Pod, level: Level, minor: number): Breach[] {
   return CONTROLS[level].flatMap((control) => control(pod, minor));
 }
 
+const NAMED_FIELD =
+  /allowPrivilegeEscalation|runAs(NonRoot|User)|(seccomp|appArmor)Profile|seLinuxOptions|procMount|privileged|host[A-Z]\w+/;
+
+/** The field that would have to change to mend a breach. */
+export function fieldOfBreach({ problem }: Breach): string {
+  if (problem.startsWith('lacks securityContext.capabilities')) return 'drop';
+  if (problem.startsWith('adds the capability')) return 'capabilities.add';
+  if (problem.startsWith('sets the sysctl')) return 'sysctls';
+  if (problem.startsWith('has the')) return problem.split(' ')[2];
+  return NAMED_FIELD.exec(problem)?.[0] ?? problem.split(' ')[1];
+}
+
 /** `the pod sets hostPID; container web is privileged, adds the capability NET_RAW`. */
 export function describeBreaches(breaches: readonly Breach[]): string {
   return [...groupBy(breaches, ({ container }) => (container === undefined ? 'the pod' : `container ${container}`))]

@@ -3,6 +3,7 @@ import { IstiodValues, meshSettings } from './settings';
 import { Snapshot } from '../../manifest/snapshot';
 import { Labels } from '../../manifest/types';
 import { derived } from '../derived';
+import { mayBeMutated, podsMayBeMutated } from '../mutation';
 import { Workload } from '../workloads';
 
 export const INJECT = 'sidecar.istio.io/inject';
@@ -39,7 +40,11 @@ export function injectionOf(snapshot: Snapshot, workload: Workload): Injection {
   if (hasCustomInjection(snapshot)) return { is: 'unknown', because: "the injector's own settings choose the pods that get one" };
   if (workload.labels[INJECT] === 'true' || REVISION in workload.labels) return { is: 'asked' };
   if (!namespace) return { is: 'unknown', because: `the Namespace ${workload.namespace} is not among them; include it` };
-  return { is: revisionOfNamespace(namespace.labels) === undefined ? 'not asked' : 'asked' };
+  if (revisionOfNamespace(namespace.labels) !== undefined) return { is: 'asked' };
+
+  const mutated =
+    mayBeMutated(snapshot, { resource: namespace }, INJECTION, REVISION) ?? podsMayBeMutated(snapshot, workload, INJECT, REVISION);
+  return mutated ? { is: 'unknown', because: mutated.because } : { is: 'not asked' };
 }
 
 function turnedOffBy({ labels, annotations, pod, namespace }: Workload, namespaceLabels: Labels): string | undefined {

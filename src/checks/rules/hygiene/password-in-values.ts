@@ -2,6 +2,7 @@ import { Data, isPlainObject } from '../../../common/objects';
 import { parse, YamlError } from '../../../common/yaml-reader';
 import { APPLICATION, HELM_RELEASE } from '../../../manifest/kinds';
 import { Resource } from '../../../manifest/resource';
+import { isSecretReference } from '../../../manifest/secret-references';
 import { sourcesOf } from '../../../model/applied';
 import { Rule, Violation } from '../../rule';
 
@@ -30,7 +31,7 @@ function isSecret(path: string, value: unknown, siblings: Data): boolean {
   if (typeof value !== 'string' && typeof value !== 'number') return false;
   const text = String(value);
   if (URL_WITH_PASSWORD.test(text) || PRIVATE_KEY.test(text)) return true;
-  if (text === '' || NO_SECRET.test(text)) return false;
+  if (text === '' || NO_SECRET.test(text) || isSecretReference(text)) return false;
 
   const keys = path.split('.').map(folded);
   const key = keys.at(-1)!;

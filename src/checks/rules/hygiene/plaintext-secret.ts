@@ -1,22 +1,27 @@
 import { ResourceOf } from '../../../manifest/resource';
+import { isSecretReference, isVaultKey } from '../../../manifest/secret-references';
 import { Labels } from '../../../manifest/types';
 import { Rule } from '../../rule';
 
 const SOPS_VALUE = /^ENC\[AES256_GCM,data:.*\]$/;
 
-/** Filled in on the way to the cluster, by Flux or by Argo CD's Vault plugin. */
-const PLACEHOLDER = /^(\$\{\w+\}|<path:[^>]+>)$/;
+/** A URL whose only secret, its password, is filled in. */
+const URL_WITH_REFERENCE = /^[a-z][\w+:]*:\/\/(?:<path:[^<>]+>|[^\s:@/]*):(?:<path:[^<>]+>|\$\{\w+\})@[^\s@?]+$/;
 
 /** Argo CD takes a repository's address as a Secret, even where there is no login. */
 const ARGO_CD_SETTINGS = ['name', 'type', 'url', 'project', 'enableOCI'];
 
-function plaintextKeys({ labels, spec: { data, stringData, sops } }: ResourceOf<'Secret'>): string[] {
+function plaintextKeys({ labels, annotations, spec: { data, stringData, sops } }: ResourceOf<'Secret'>): string[] {
   const isRepository = labels['argocd.argoproj.io/secret-type'] === 'repository';
+  const isReference = (text: string) =>
+    isSecretReference(text) || URL_WITH_REFERENCE.test(text) || isVaultKey(annotations, text);
   const keysIn = (values: Labels = {}, encoding: BufferEncoding) =>
     Object.keys(values).filter((key) => {
       const written = values[key];
-      if (written === '' || PLACEHOLDER.test(written) || (sops && SOPS_VALUE.test(written))) return false;
-      const hasLogin = /\/\/[^/]*@/.test(Buffer.from(written, encoding).toString());
+      if (written === '' || (sops && SOPS_VALUE.test(written))) return false;
+      const decoded = Buffer.from(written, encoding).toString();
+      if (isReference(written) || isReference(decoded)) return false;
+      const hasLogin = /\/\/[^/]*@/.test(decoded);
       return !isRepository || !ARGO_CD_SETTINGS.includes(key) || hasLogin;
     });
   return [...keysIn(data, 'base64'), ...keysIn(stringData, 'utf8')];
@@ -25,7 +30,7 @@ function plaintextKeys({ labels, spec: { data, stringData, sops } }: ResourceOf<
 export const plaintextSecret: Rule = {
   id: 'plaintext-secret',
   severity: 'error',
-  summary: 'No Secret holds a value in the clear. Empty values, placeholders and those that SOPS encrypted are fine.',
+  summary: 'No Secret holds a value in the clear. Empty values, placeholders, references to a secret manager and those that SOPS encrypted are fine.',
   consequence: 'anyone who can read the repository or its history could read it',
   *check(snapshot) {
     for (const resource of snapshot.ofKind('Secret')) {

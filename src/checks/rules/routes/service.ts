@@ -11,6 +11,7 @@ import { ingressBackends } from '../../../model/fronts/ingress';
 import { isGateway } from '../../../model/mesh/data-plane';
 import { forwardings } from '../../../model/routing/forwards';
 import { allServices, Service, ServicePort, workloadsBehind } from '../../../model/services';
+import { podsMayBeMutated } from '../../../model/mutation';
 import { blindSpot, mayBePatched } from '../../../model/sight';
 import { ROLE } from '../../../model/supplies';
 import { Doubt } from '../../../model/verdict';
@@ -56,7 +57,11 @@ function selectorDoubt(snapshot: Snapshot, service: Service): Doubt | undefined 
   const [role] = labellingRoles(snapshot).get(service.namespace) ?? [];
   const isPartlyMet = Object.entries(service.selector ?? {}).some((pair) => all.has(pair.join('=')));
   if (role && isPartlyMet) return { because: `${cite(role)} lets pods be labelled while they run` };
-  return blindSpot(snapshot, 'Pod', service.namespace);
+  const unmet = Object.entries(service.selector ?? {}).filter((pair) => !all.has(pair.join('=')));
+  const labels = unmet.map(([key]) => `labels.${key}`);
+  const [workload] = workloadsIn(snapshot, service.namespace);
+  const mutated = workload && podsMayBeMutated(snapshot, workload, ...labels);
+  return mutated ?? blindSpot(snapshot, 'Pod', service.namespace);
 }
 
 const workloadsByName = derived((snapshot, namespace: string) =>

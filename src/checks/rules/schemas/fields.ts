@@ -1,12 +1,15 @@
 import { clusterMinor, hedged, misspeltFor, tablesMayLag } from './certainty';
 import { nearMatch } from '../../../common/near-match';
+import { valueAt } from '../../../common/objects';
 import { show } from '../../../common/problems';
 import { fieldOf, Resource } from '../../../manifest/resource';
 import { Flaw } from '../../../manifest/schema/flaw';
 import { Schema } from '../../../manifest/schema/schema';
 import { OLDEST_MINOR } from '../../../manifest/schema/tables/index.generated';
+import { isVaultKey } from '../../../manifest/secret-references';
 import { Snapshot } from '../../../manifest/snapshot';
 import { derived } from '../../../model/derived';
+import { mayBeMutated } from '../../../model/mutation';
 import { Doubt } from '../../../model/verdict';
 import { Rule, Violation } from '../../rule';
 
@@ -34,7 +37,7 @@ export const missingField: Rule = {
   *check(snapshot) {
     for (const [resource, flaw] of flawsOf(snapshot, 'missing-field')) {
       if (isMisspelt(resource, flaw)) continue;
-      const doubt = resource.mayBeChanged ? MAY_BE_PATCHED : undefined;
+      const doubt = resource.mayBeChanged ? MAY_BE_PATCHED : mayBeMutated(snapshot, { resource }, String(flaw.path.at(-1)));
       yield { resource, problem: `has no ${fieldOf(resource, flaw)}`, remedy: 'set it', doubt };
     }
   },
@@ -48,6 +51,7 @@ export const invalidValue: Rule = {
   *check(snapshot) {
     for (const [resource, flaw] of flawsOf(snapshot, 'unlisted-value')) yield unlisted(snapshot, resource, flaw);
     for (const [resource, flaw] of flawsOf(snapshot, 'invalid-value')) {
+      if (isVaultKey(resource.annotations, valueAt(resource.manifest, flaw.path.map(String)))) continue;
       const value = flaw.value === undefined || resource.kind === 'Secret' ? '' : ` ${show(flaw.value)}`;
       yield { resource, problem: `has an invalid value: ${fieldOf(resource, flaw)}${value} ${flaw.problem}`, remedy: flaw.remedy };
     }

@@ -4,6 +4,7 @@ import { Resource } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import * as k8s from '../../../manifest/types';
 import { Quantity } from '../../../model/compute';
+import { podsMayBeMutated } from '../../../model/mutation';
 import { fewestPods } from '../../../model/scaling';
 import { Doubt } from '../../../model/verdict';
 import { Workload } from '../../../model/workloads';
@@ -18,6 +19,8 @@ export function doubtOfPatches(...resources: Resource[]): Doubt | undefined {
 
 /** Why the cluster might never be asked to admit the pod as it is written. */
 export function doubtOfPods(snapshot: Snapshot, workload: Workload, bound: Resource): Doubt | undefined {
+  const mutated = podsMayBeMutated(snapshot, workload, 'requests', 'limits');
+  if (mutated) return mutated;
   if (fewestPods(snapshot, workload) === 0) return { because: 'it runs no pods for now', isSlight: true };
   if (snapshot.ofKind('VerticalPodAutoscaler.autoscaling.k8s.io').length > 0) {
     return { because: 'a VerticalPodAutoscaler may change its resources', isSlight: true };

@@ -1,7 +1,9 @@
+import { MEMORY_LIMITS } from '../../../common/memory-limits';
 import { Data } from '../../../common/objects';
 import { hasPlaceholder } from '../../../manifest/placeholders';
 import { Resource } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
+import { mayBeMutated } from '../../../model/mutation';
 import { Doubt } from '../../../model/verdict';
 import { Violation } from '../../rule';
 import { clusterMinor } from '../schemas/certainty';
@@ -29,6 +31,11 @@ export function mayBeIncomplete({ mayBeChanged, misfits, annotations, namespace,
   return namespace === 'kube-system' && ADD_ONS.has(name);
 }
 
+/** The last step of each path in a problem, such as `image` for `has no spec.containers[0].image`. */
+function fieldsNamedIn(problem: string): string[] {
+  return [...problem.matchAll(/\.([a-zA-Z]+)(?=[ ,]|$)/g)].map(([, field]) => field);
+}
+
 /** A walk through objects, which knows the field that it is at and collects what is wrong. */
 export class Inspection {
   public readonly violations: Violation[] = [];
@@ -38,7 +45,7 @@ export class Inspection {
   private readonly path: Step[] = [];
   private doubt?: Doubt;
 
-  constructor(snapshot: Snapshot) {
+  constructor(private readonly snapshot: Snapshot) {
     this.minor = clusterMinor(snapshot);
   }
 
@@ -72,12 +79,18 @@ export class Inspection {
   public refuse(problem: string, remedy: string, ...restsOn: unknown[]): void {
     if (holdsPlaceholder(restsOn)) return;
     const { resource } = this;
+    // That is already too many to report.
+    if (this.violations.length > 2 * MEMORY_LIMITS.findings) return;
     this.violations.push({ resource, problem, remedy, doubt: resource.mayBeChanged ? MAY_BE_PATCHED : this.doubt });
   }
 
   /** Reports what follows from the absence of something, which a patch could supply. */
   public miss(problem: string, remedy: string, ...restsOn: unknown[]): void {
-    if (!mayBeIncomplete(this.resource) && !this.isFlawed()) this.refuse(problem, remedy, ...restsOn);
+    if (mayBeIncomplete(this.resource) || this.isFlawed()) return;
+    const outer = this.doubt;
+    this.doubt = mayBeMutated(this.snapshot, { resource: this.resource }, ...fieldsNamedIn(problem)) ?? outer;
+    this.refuse(problem, remedy, ...restsOn);
+    this.doubt = outer;
   }
 
   /** Whether the schema already reports a field of the current map as missing or unknown. */

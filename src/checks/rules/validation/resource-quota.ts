@@ -8,7 +8,7 @@ import { amountOf, podTotal, quantityText, Side, thousandths } from '../../../mo
 import { derived } from '../../../model/derived';
 import { fewestPods, isJob } from '../../../model/scaling';
 import { blindSpot } from '../../../model/sight';
-import { Doubt } from '../../../model/verdict';
+import { Doubt, stronger } from '../../../model/verdict';
 import { Workload } from '../../../model/workloads';
 import { Rule, Violation } from '../../rule';
 import { authoredWorkloads } from '../workloads/authored';
@@ -100,7 +100,7 @@ function* unstatedAmounts(snapshot: Snapshot, quota: Quota, workload: Workload, 
       resource,
       problem: `gives the container ${container.name} no ${fields}, which ${cite(quota)} demands`,
       remedy: 'set that in its resources, or give the namespace a LimitRange with defaults',
-      doubt: doubtOfDefaults(snapshot, namespace) ?? doubtOfPods(snapshot, workload, quota),
+      doubt: stronger(doubtOfDefaults(snapshot, namespace), doubtOfPods(snapshot, workload, quota)),
     };
   }
 }

@@ -1,4 +1,5 @@
 import { authoredWorkloads } from './authored';
+import { podsMayBeMutated } from '../../../model/mutation';
 import { containersOf } from '../../../model/workloads';
 import { Rule } from '../../rule';
 
@@ -20,7 +21,8 @@ export const mutableImageTag: Rule = {
       const images = [...containersOf(pod).map(({ image }) => image), ...(pod.volumes ?? []).map(({ image }) => image?.reference)];
       const mutable = [...new Set(images)].filter((image) => image && isMutable(image));
       if (mutable.length > 0) {
-        yield { resource, problem: `uses ${mutable.join(' and ')}, whose tag can move`, remedy: 'give a version or a digest' };
+        const doubt = podsMayBeMutated(snapshot, { resource }, 'image');
+        yield { resource, doubt, problem: `uses ${mutable.join(' and ')}, whose tag can move`, remedy: 'give a version or a digest' };
       }
     }
   },

@@ -5,9 +5,11 @@ import { Snapshot } from '../../../manifest/snapshot';
 import { Container } from '../../../manifest/types';
 import { derived } from '../../../model/derived';
 import { dataPlaneOf } from '../../../model/mesh/data-plane';
+import { podsMayBeMutated } from '../../../model/mutation';
+import { Doubt } from '../../../model/verdict';
 import { Workload } from '../../../model/workloads';
 import { Breach } from '../../pod-security/controls';
-import { describeBreaches, evaluate, isLevel, Level, minorOf } from '../../pod-security/evaluate';
+import { describeBreaches, evaluate, fieldOfBreach, isLevel, Level, minorOf } from '../../pod-security/evaluate';
 import { injectedContainers, injectorsOf, isComplete, isOverride } from '../../pod-security/injection';
 import { Rule } from '../../rule';
 
@@ -42,6 +44,13 @@ function ownBreaches(workload: Workload, { level, minor }: Standard): Breach[] {
   );
 }
 
+/** The breaches that no mutating policy can mend, or else all of them, in doubt. */
+function afterMutation(snapshot: Snapshot, workload: Workload, all: Breach[]): { breaches: Breach[]; doubt?: Doubt } {
+  const doubts = all.map((breach) => podsMayBeMutated(snapshot, workload, fieldOfBreach(breach)));
+  const certain = all.filter((_, index) => !doubts[index]);
+  return certain.length > 0 ? { breaches: certain } : { breaches: all, doubt: doubts[0] };
+}
+
 export const podSecurity: Rule = {
   id: 'pod-security',
   severity: 'error',
@@ -63,10 +72,11 @@ export const podSecurity: Rule = {
       const standard = standardOf(snapshot, namespace);
       if (!standard) continue;
       for (const workload of members) {
-        const breaches = ownBreaches(workload, standard);
+        const { breaches, doubt } = afterMutation(snapshot, workload, ownBreaches(workload, standard));
         if (breaches.length === 0) continue;
         yield {
           resource: workload.resource,
+          doubt,
           problem: `breaks ${standard.title} (${describeBreaches(breaches)})`,
           remedy: 'change the pod, or move it to a namespace with a lower level',
         };
@@ -109,11 +119,13 @@ export const podSecuritySidecar: Rule = {
       if (!standard) continue;
       let unseen: Resource | undefined;
       for (const workload of members) {
-        const breaches = sidecarBreaches(snapshot, workload, standard);
-        if (!breaches) unseen ??= workload.resource;
-        if (!breaches?.length) continue;
+        const found = sidecarBreaches(snapshot, workload, standard);
+        if (!found) unseen ??= workload.resource;
+        if (!found?.length) continue;
+        const { breaches, doubt } = afterMutation(snapshot, workload, found);
         yield {
           resource: workload.resource,
+          doubt,
           problem: `gets a sidecar that breaks ${standard.title} (${describeBreaches(breaches)})`,
           remedy: sidecarRemedy(breaches),
         };
