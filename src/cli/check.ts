@@ -1,4 +1,5 @@
 import { parseArgs } from 'util';
+import { BASELINE_OPTIONS, baselineOf } from './baseline';
 import { CLUSTER_OPTIONS, inputOptionsOf, reasonsIn } from './check-options';
 import { FORMATS } from './formats';
 import { judge, policyOf } from './report';
@@ -12,6 +13,7 @@ export function checkCommand(args: string[]): number {
     allowPositionals: true,
     options: {
       ...CLUSTER_OPTIONS,
+      ...BASELINE_OPTIONS,
       format: { type: 'string' },
       cluster: { type: 'string' },
       'fail-on': { type: 'string' },
@@ -20,7 +22,7 @@ export function checkCommand(args: string[]): number {
   });
   const format = FORMATS.get(values.format ?? 'text');
   if (!format) throw new Error(`there is no format ${show(values.format)}; use one of ${[...FORMATS.keys()].join(', ')}`);
-  const policy = policyOf(values['fail-on'], reasonsIn(values.acknowledge));
+  const policy = { ...policyOf(values['fail-on'], reasonsIn(values.acknowledge)), baseline: baselineOf(values) };
 
   const report = judge(readBothHalves(positionals, inputOptionsOf(values), values.cluster), policy);
   console.log(format(report));

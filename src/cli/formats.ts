@@ -1,6 +1,7 @@
 import { createHash } from 'crypto';
 import * as path from 'path';
 import { pathToFileURL } from 'url';
+import { baselineNotes, BaselineOutcome, baselineStateOf } from './baseline';
 import { FileFinding, Report } from './report';
 import { isOpen } from '../checks/finding';
 import { RULES } from '../checks/rules';
@@ -26,7 +27,7 @@ export function summaryOf({ input: { snapshot, files, passedOver, copies, assemb
 }
 
 /** What could not be judged, a line each. */
-export function caveatsOf({ results, input }: Report): string[] {
+export function caveatsOf({ results, input, baseline }: Report): string[] {
   return [
     ...results
       .filter(({ status }) => status === 'unknown')
@@ -34,7 +35,7 @@ export function caveatsOf({ results, input }: Report): string[] {
         ({ resource, problem, rule, doubt }) =>
           `${originText(resource.origin)}: unknown: ${describe(resource)} ${problem} (${rule.id}), because ${doubt?.because}`,
       ),
-    ...input.notes.map((note) => `note: ${note}`),
+    ...[...input.notes, ...baselineNotes(baseline)].map((note) => `note: ${note}`),
   ].map(printable);
 }
 
@@ -52,7 +53,7 @@ function text(report: Report): string {
     .join('\n\n');
 }
 
-function json({ input, results, counts, failed }: Report): string {
+function json({ input, results, counts, failed, baseline }: Report): string {
   return JSON.stringify(
     {
       version: 1,
@@ -77,7 +78,9 @@ function json({ input, results, counts, failed }: Report): string {
         consequence: result.rule.consequence,
         remedy: result.remedy,
         reason: result.acknowledgement?.reason,
+        baselineState: baselineStateOf(result, baseline),
       })),
+      baseline,
       passedOver: input.passedOver,
       notes: input.notes,
     },
@@ -92,7 +95,7 @@ function uriOf(file: string): string {
   return steps[0] === '..' || path.isAbsolute(steps.join(path.sep)) ? pathToFileURL(file).href : steps.map(encodeURIComponent).join('/');
 }
 
-function sarifResult(result: FileFinding): object {
+function sarifResult(result: FileFinding, baseline: BaselineOutcome | undefined): object {
   const { rule, resource, status, doubt, acknowledgement, problem } = result;
   const { file, line } = result.origin;
   const identity = identityOf(resource);
@@ -117,20 +120,21 @@ function sarifResult(result: FileFinding): object {
         .update(`${rule.id} ${identity} ${problem.replace(/:\d+\]/g, ']')}`)
         .digest('hex'),
     },
+    baselineState: baselineStateOf(result, baseline),
     suppressions: acknowledgement
       ? [{ kind: acknowledgement.annotated ? 'inSource' : 'external', justification: acknowledgement.reason }]
       : [],
   };
 }
 
-function sarif({ input, results }: Report): string {
+function sarif({ input, results, baseline }: Report): string {
   const rules = RULES.map(({ id, summary, consequence, severity }) => ({
     id,
     shortDescription: { text: summary },
     fullDescription: { text: `${summary} Otherwise ${consequence}.` },
     defaultConfiguration: { level: severity },
   }));
-  const toolExecutionNotifications = input.notes.map((note) => ({ level: 'note', message: { text: note } }));
+  const toolExecutionNotifications = [...input.notes, ...baselineNotes(baseline)].map((note) => ({ level: 'note', message: { text: note } }));
   return JSON.stringify(
     {
       $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -139,7 +143,7 @@ function sarif({ input, results }: Report): string {
         {
           tool: { driver: { name: 'keelson', rules } },
           invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
-          results: results.map(sarifResult),
+          results: results.map((result) => sarifResult(result, baseline)),
         },
       ],
     },

@@ -29,6 +29,8 @@ Exits with 0 if they are clean, 1 for findings, and 2 for bad usage or unreadabl
   --inert-kind KIND.GROUP     a custom kind that makes no pods or Services; may be repeated
   --cluster NAME              which of the cloud assembly's clusters the manifests are for
   --exclude GLOB              files and folders to leave out; may be repeated
+  --baseline FILE             fails only on findings that are not recorded in this file
+  --write-baseline FILE       records today's errors and warnings there, and exits with 0
   --fail-on warning|error     the least that exits with 1; default: warning
   --acknowledge ID=REASON     accepts a check's findings everywhere; may be repeated`,
     run: checkCommand,

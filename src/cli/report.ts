@@ -1,6 +1,7 @@
+import { applyBaseline, Baseline, BaselineOutcome, MayBeBaselined, snapshotFor } from './baseline';
 import { suggestionFor } from '../checks/catalogue';
 import { acknowledged, Status } from '../checks/finding';
-import { acknowledgementOf, RuleFinding, runRules } from '../checks/rule';
+import { acknowledgementOf, runRules } from '../checks/rule';
 import { RULES } from '../checks/rules';
 import { plaintextSecret } from '../checks/rules/hygiene/plaintext-secret';
 import { show } from '../common/problems';
@@ -9,7 +10,7 @@ import { Snapshot } from '../manifest/snapshot';
 import { BothHalves } from '../sources/halves';
 
 /** All that the command line reads comes from files. */
-export interface FileFinding extends RuleFinding {
+export interface FileFinding extends MayBeBaselined {
   readonly origin: FileOrigin;
 }
 
@@ -18,6 +19,7 @@ export interface Report {
   readonly results: readonly FileFinding[];
   readonly counts: Readonly<Record<Status, number>>;
   readonly failed: boolean;
+  readonly baseline?: BaselineOutcome;
 }
 
 /** What fails a check. */
@@ -25,6 +27,8 @@ export interface Policy {
   readonly failOn: 'error' | 'warning';
   /** Why findings are acceptable, by rule id. */
   readonly reasons: ReadonlyMap<string, string>;
+  /** It is applied once, to the findings of the whole run. */
+  readonly baseline?: Baseline;
 }
 
 export function policyOf(failOn: unknown = 'warning', acknowledgements: readonly (readonly [string, unknown])[] = []): Policy {
@@ -41,15 +45,16 @@ export function policyOf(failOn: unknown = 'warning', acknowledgements: readonly
 }
 
 /** Runs every rule, and orders the results by file and line. */
-export function judge(input: BothHalves, { failOn, reasons }: Policy): Report {
+export function judge(input: BothHalves, { failOn, reasons, baseline }: Policy): Report {
   const findings = [
-    ...runRules(RULES, input.snapshot),
+    ...runRules(RULES, snapshotFor(baseline, input.snapshot)),
     ...runRules([plaintextSecret], new Snapshot(input.partialSecrets)),
   ] as FileFinding[];
-  const results = findings.map((finding) => acknowledged(finding, acknowledgementOf(finding, reasons.get(finding.id)))).sort(byPlace);
+  const all = findings.map((finding) => acknowledged(finding, acknowledgementOf(finding, reasons.get(finding.id)))).sort(byPlace);
+  const { results, outcome } = applyBaseline(baseline, all);
   const counts = { error: 0, warning: 0, unknown: 0, acknowledged: 0 };
   for (const { status } of results) counts[status]++;
-  return { input, results, counts, failed: counts.error > 0 || (failOn === 'warning' && counts.warning > 0) };
+  return { input, results, counts, baseline: outcome, failed: counts.error > 0 || (failOn === 'warning' && counts.warning > 0) };
 }
 
 function byPlace({ origin: one }: FileFinding, { origin: other }: FileFinding): number {

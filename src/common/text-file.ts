@@ -1,6 +1,6 @@
 // The one place where the bytes of a file or of a program's output become text.
 import * as fs from 'fs';
-import { YAML_LIMITS } from './yaml-reader';
+import { isTooDense, TOO_DENSE, YAML_LIMITS } from './yaml-reader';
 
 export const STDIN = '-';
 
@@ -13,7 +13,11 @@ export function nameOf(file: string): string {
 export function readText(file: string): string {
   const descriptor = file === STDIN ? 0 : fs.openSync(file, 'r');
   try {
-    return decode(readBytes(descriptor, nameOf(file)), nameOf(file)).replace(/\r\n?/g, '\n');
+    const text = decode(readBytes(descriptor, nameOf(file)), nameOf(file));
+    // Even replacing its line ends could fill the heap.
+    if (isTooDense(text)) throw new Error(`${nameOf(file)}:1: ${TOO_DENSE}`);
+    // Files that were joined with `cat` keep their byte order marks.
+    return text.replace(/^\uFEFF/gm, '').replace(/\r\n?/g, '\n');
   } finally {
     if (file !== STDIN) fs.closeSync(descriptor);
   }
@@ -77,10 +81,11 @@ function encodingOf([first, second]: Buffer): string {
 function decode(bytes: Buffer, name: string): string {
   const encoding = encodingOf(bytes);
   try {
-    // Files that were joined with `cat` keep their byte order marks.
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/^\uFEFF/gm, '');
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    const line = new TextDecoder(encoding).decode(bytes).split('\uFFFD', 1)[0].split('\n').length;
+    const [before] = new TextDecoder(encoding).decode(bytes).split('\uFFFD', 1);
+    let line = 1;
+    for (let at = before.indexOf('\n'); at >= 0; at = before.indexOf('\n', at + 1)) line++;
     throw new Error(`${name}:${line}: is neither UTF-8 nor UTF-16; save it as UTF-8`);
   }
 }

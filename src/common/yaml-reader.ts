@@ -36,15 +36,15 @@ export function parse(text: string, file: string): YamlDocument[] {
   if (Buffer.byteLength(text) > YAML_LIMITS.bytes) {
     throw new YamlError(file, 1, `is larger than ${YAML_LIMITS.bytes / 2 ** 20} MiB; split it`);
   }
-  if (isTooDense(text)) {
-    throw new YamlError(file, 1, `has more than ${MEMORY_LIMITS.entries} lines, commas and brackets; split it, ${MORE_MEMORY}`);
-  }
+  if (isTooDense(text)) throw new YamlError(file, 1, TOO_DENSE);
   const { source, events } = eventsOf(text.replace(/^\uFEFF/, ''), file);
   return new Reader(source, file, events).documents();
 }
 
-/** Where an entry of a map or a list can start: a line, a comma, a bracket or a dash. */
-const ENTRY = /,?\n(?: *- )?|[,[{]|[-?][ \t]/g;
+/** What the parser keeps something for: a line, a comma, a bracket or a dash may start an entry, and an escape splits a text. */
+const ENTRY = /,?(?:\r\n?|\n)(?: *- )?|[,[{]|[-?][ \t]|\\.|''/g;
+
+export const TOO_DENSE = `has more than ${MEMORY_LIMITS.entries} lines, commas, brackets and escapes; split it, ${MORE_MEMORY}`;
 
 /** Whether parsing a text might fill the heap. The parser holds all of it at once, and cannot be stopped midway. */
 export function isTooDense(text: string): boolean {

@@ -50,6 +50,13 @@ export function identityOf({ kind, namespace, name }: Partial<Reference>): strin
   return `${kind}/${namespace ?? ''}/${name}`;
 }
 
+/** A rule blames the later of two objects that conflict, which must not depend on the files that they are in. */
+export function inOrderOfIdentity(resources: readonly Resource[]): Resource[] {
+  const keyed = resources.map((resource) => ({ resource, key: identityOf(resource) }));
+  keyed.sort((one, other) => Number(one.key > other.key) - Number(one.key < other.key));
+  return keyed.map(({ resource }) => resource);
+}
+
 export function isKind<Kind extends string>(resource: Resource, kind: Kind): resource is ResourceOf<Kind> {
   return resource.kind === kind;
 }

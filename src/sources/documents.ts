@@ -5,7 +5,7 @@ import { hasTemplateSyntax } from './templates';
 import { configuresTool } from './tool-configuration';
 import { Data, isPlainObject } from '../common/objects';
 import { show } from '../common/problems';
-import { isTooDense, parse, YamlDocument, YamlError } from '../common/yaml-reader';
+import { parse, YamlDocument, YamlError } from '../common/yaml-reader';
 import { FieldPath } from '../manifest/schema/flaw';
 
 export interface Located {
@@ -35,7 +35,7 @@ export const NO_MANIFEST = 'not a manifest';
 /** The objects of one file, with lists unpacked. */
 export function manifestsIn(content: string, file: string): Located[] {
   // `jq` writes one JSON object after another, and kubectl reads that.
-  const text = /^\s*\{/.test(content) && !isTooDense(content) ? content.replace(/(\}[ \t]*\n+)\{/g, '$1--- {') : content;
+  const text = /^\s*\{/.test(content) ? content.replace(/(\}[ \t]*\n+)\{/g, '$1--- {') : content;
   let positions: Positions | undefined;
   const found: Located[] = [];
   const strays: number[] = [];

@@ -3,7 +3,7 @@ import { Allowance } from './allowance';
 import { Located } from './documents';
 import { Data, isPlainObject } from '../common/objects';
 import { readText } from '../common/text-file';
-import { isTooDense, parse, YamlDocument } from '../common/yaml-reader';
+import { parse, YamlDocument } from '../common/yaml-reader';
 import { Resource } from '../manifest/resource';
 
 /** Stands for a template's action. Unlike braces, it is plain text to YAML. */
@@ -16,7 +16,7 @@ const ACTION = '<template>';
  */
 export function partialSecretsIn(file: string, whole: readonly Resource[], allowance: Allowance = new Allowance()): Located[] {
   const text = orNothing(() => [readText(file)]).join('');
-  if (!/secret/i.test(text) || isTooDense(text)) return [];
+  if (!/secret/i.test(text)) return [];
 
   const found: Located[] = [];
   for (const { value, line } of documentsIn(text)) {

@@ -8,7 +8,7 @@ import { Input, InputOptions, readFiles } from './input';
 import { BROKEN_LINK } from './odd-files';
 import { show } from '../common/problems';
 import { nameOf, STDIN } from '../common/text-file';
-import { identityOf, Resource } from '../manifest/resource';
+import { inOrderOfIdentity } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 
 export interface Version {
@@ -125,13 +125,6 @@ function nothingIn(where: string): Error {
   return new Error(
     `found no Kubernetes object in ${where}; a chart or an overlay must be rendered first, with \`helm template\` or \`kustomize build\``,
   );
-}
-
-/** A rule blames the later of two objects that conflict, which must not depend on the files that they are in. */
-function inOrderOfIdentity(resources: readonly Resource[]): Resource[] {
-  const keyed = resources.map((resource) => ({ resource, key: identityOf(resource) }));
-  keyed.sort((one, other) => Number(one.key > other.key) - Number(one.key < other.key));
-  return keyed.map(({ resource }) => resource);
 }
 
 /** The kustomizations of Keelson's own output only list its objects. A generator or a template may read a file of any type. */

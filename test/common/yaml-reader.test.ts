@@ -118,3 +118,11 @@ test('no error quotes a value, an alias or a tag', () => {
   );
   expect(refused).toBeGreaterThan(500);
 });
+
+test('any number of brackets may close at the indentation of their key, and a block scalar keeps its own', () => {
+  const item = '- args: [\n    a\n  ]\n  json: |\n    {\n      "a": [\n      ]\n    }\n';
+  const value = { args: ['a'], json: '{\n  "a": [\n  ]\n}\n' };
+  const padding = `#${'x'.repeat(2e6)}\n`;
+  expect(parse(item.repeat(200) + padding, 'in.yaml')).toEqual([{ value: Array(200).fill(value), line: 1 }]);
+  expect(parse('---\na: [\n"b",\n]\n'.repeat(200) + padding, 'in.yaml')[199]).toEqual({ value: { a: ['b'] }, line: 798 });
+});
