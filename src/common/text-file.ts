@@ -33,11 +33,11 @@ export function readVerbatim(file: string): string {
   return verbatimText(fs.readFileSync(file));
 }
 
-/** The start of a file that need not be text, a character for each byte. */
-export function readHead(file: string): string {
+/** A file that need not be text and may have any size, in pieces with a character for each byte. */
+export function* readPieces(file: string): Iterable<string> {
   const descriptor = fs.openSync(file, 'r');
   try {
-    return chunk.toString('latin1', 0, readChunk(descriptor));
+    for (let count = readChunk(descriptor); count > 0; count = readChunk(descriptor)) yield chunk.toString('latin1', 0, count);
   } finally {
     fs.closeSync(descriptor);
   }

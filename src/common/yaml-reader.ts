@@ -70,11 +70,13 @@ export function eventsOf(text: string, file: string, { isMended = false } = {}):
   return eventsOf(withFlowIndented(text, parseEvents), file, { isMended: true });
 }
 
+const TOO_DEEP = `is nested more than ${YAML_LIMITS.depth} levels deep; flatten it`;
 const BAD_TAG = 'a tag is malformed, does not fit its value or means nothing to Kubernetes; remove it, or quote a value that starts with !';
 
 /** Of the parser's own reasons, only those about tags quote the source. */
 function reasonOf({ reason }: yaml.YAMLException): string {
   if (reason === DEFICIENT_INDENTATION) return 'a bracket or quote above is still open; close it, or indent this line';
+  if (reason.startsWith('nesting exceeded')) return TOO_DEEP;
   return /\btag\b/.test(reason) ? BAD_TAG : reason;
 }
 
@@ -245,7 +247,7 @@ class Reader {
   }
 
   private tooDeep(): never {
-    this.fail(`is nested more than ${YAML_LIMITS.depth} levels deep; flatten it`);
+    this.fail(TOO_DEEP);
   }
 
   private fail(reason: string, offset: number = this.offset): never {

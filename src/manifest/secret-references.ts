@@ -16,10 +16,11 @@ const REFERENCES = [
   String.raw`https://[\w-]+\.vault\.azure\.net/(?:secrets|keys|certificates)/[\w/-]+`,
   String.raw`projects/[\w.:-]+/(?:locations/[\w-]+/)?secrets/[\w-]+(?:/versions/[\w-]+)?`,
   String.raw`arn:aws[a-z-]*:[a-z\d-]+:[a-z\d-]*:\d*:\S+`,
-  String.raw`\{\{ *(?:resolve:(?:secretsmanager|ssm|ssm-secure):|op://)[^{}]+\}\}`,
   // Variables of Flux and envsubst, and the inline form of argocd-vault-plugin. A default would be a value.
   String.raw`\$\{(?:\w+|vault:[^{}]+)\}`,
   String.raw`(?:<path:[^<>]+>)+`,
+  // What a template, CloudFormation or `op inject` is yet to fill in.
+  String.raw`\$[A-Z]+(?:_[A-Z\d]+)*|\{\{[^{}\n]+\}\}|<%=[^\n]+%>|__[A-Z][A-Z\d_]*__`,
 ];
 const REFERENCE = new RegExp(`^(?:${REFERENCES.join('|')})$`);
 

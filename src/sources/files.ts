@@ -2,7 +2,7 @@ import * as fs from 'fs';
 import * as path from 'path';
 import { HELM_TEMPLATE } from './documents';
 import { Exclusions } from './exclusions';
-import { ignoredBelow } from './ignored';
+import { ignoredBelow, isIgnoredFolder } from './ignored';
 import { BROKEN_LINK } from './odd-files';
 import { Data, isPlainObject } from '../common/objects';
 import { readText, STDIN } from '../common/text-file';
@@ -127,10 +127,10 @@ class Walk {
     if (place.ignored && !isTop && !this.namedFolders.has(real)) return place;
 
     const ignored = ignoredBelow(real);
-    if (!ignored || isTop || !this.namedFolders.has(real)) return { ...place, ignored };
+    if (!ignored?.size || isTop || !this.namedFolders.has(real)) return { ...place, ignored };
     // Whoever names a folder such as cdk8s.out wants it read, whether the pattern is for the folder or for all that is in it.
     const wanted = entries.filter((entry) => !isHidden(entry.name) && (entry.isDirectory() || MANIFEST_FILE.test(entry.name)));
-    const isAllIgnored = ignored.has(real) || wanted.every(({ name }) => ignored.has(path.join(real, name)));
+    const isAllIgnored = ignored.has(real) || wanted.every(({ name }) => ignored.has(path.join(real, name))) || isIgnoredFolder(real);
     return isAllIgnored ? { ...place, honoursGitignore: false, ignored: undefined } : { ...place, ignored };
   }
 

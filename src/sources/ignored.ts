@@ -28,6 +28,11 @@ export function ignoredBelow(folder: string): ReadonlySet<string> | undefined {
   }
 }
 
+/** Whether a pattern is for the folder itself. Git does not list it as ignored once it tracks a file in it. */
+export function isIgnoredFolder(folder: string): boolean {
+  return git(path.dirname(folder), ['check-ignore', '--quiet', '--no-index', '--', `./${path.basename(folder)}`]).status === 0;
+}
+
 function isInRepository(folder: string): boolean {
   const parent = path.dirname(folder);
   return fs.existsSync(path.join(folder, '.git')) || (parent !== folder && isInRepository(parent));

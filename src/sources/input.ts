@@ -3,10 +3,10 @@ import { Allowance, TooMuchInput } from './allowance';
 import { HELM_TEMPLATE, Located, manifestsIn, NotManifests, TEMPLATE } from './documents';
 import { withoutCopies } from './dumps';
 import { Candidate, listFiles, mayHoldYaml } from './files';
-import { gapsLeftBy, PassedOver, reasonToPassOver } from './odd-files';
+import { gapsLeftBy, PassedOver, reasonToPassOver, refusalOf } from './odd-files';
 import { partialSecretsIn } from './partial-secrets';
 import { Repositories } from './repositories';
-import { hasUnfilledMisfit, isUnrendered } from './templates';
+import { hasUnfilledField, isUnrendered } from './templates';
 import { boolean } from '../common/formats';
 import { dnsLabel, kindWithGroup } from '../common/names';
 import { Format, problemsError, show } from '../common/problems';
@@ -87,7 +87,7 @@ export function readFiles(candidates: readonly Candidate[], options: InputOption
   const admitted = admit(entriesOf(parsed, namespace).map((entry) => ({ ...entry, mayBeChanged })));
 
   // Only the schemas tell that `replicas: $REPLICAS` stands where no text can.
-  const unfilled = new Set(admitted.filter(hasUnfilledMisfit).map(({ manifest }) => manifest));
+  const unfilled = new Set(admitted.filter(hasUnfilledField).map(({ manifest }) => manifest));
   const templates = new Set(parsed.filter((file) => file.mayBeTemplate && file.objects.some(({ manifest }) => unfilled.has(manifest))));
   for (const { name } of templates) passedOver.push({ file: name, reason: TEMPLATE });
   const dropped = new Set([...templates].flatMap(({ objects }) => objects.map(({ manifest }) => manifest)));
@@ -158,7 +158,7 @@ function parseFiles(
       const excuse = named ? undefined : reasonToPassOver(file, error as Error);
       if (excuse) passedOver.push({ file, reason: excuse });
       else if (error instanceof NotManifests && file.endsWith('.template.json')) problems.push(`${file} ${NAME_THE_ASSEMBLY}`);
-      else problems.push((error as Error).message);
+      else problems.push(refusalOf(file, error as Error));
     }
   }
   return { files, passedOver, problems };

@@ -3,7 +3,7 @@ import * as fs from 'fs';
 import * as path from 'path';
 import { ENCRYPTED, mayHoldObjects, NO_MANIFEST, NotManifests, TEMPLATE } from './documents';
 import { hasTemplateSyntax } from './templates';
-import { readHead, readText } from '../common/text-file';
+import { readPieces, readText, STDIN } from '../common/text-file';
 import { listed } from '../common/wording';
 import { YamlError } from '../common/yaml-reader';
 import { UnreadFile } from '../manifest/snapshot';
@@ -34,17 +34,36 @@ export function reasonToPassOver(file: string, error: Error): string | undefined
   // What the system refuses to read may well be a manifest.
   if ('code' in error) return undefined;
 
-  const head = readHead(file);
+  const [head = ''] = readPieces(file);
   if (CIPHERTEXT.test(head)) return ENCRYPTED;
   if (head.startsWith('version https://git-lfs.')) return LFS_POINTER;
   if (error instanceof NotManifests) return NO_MANIFEST;
   // It is too large, or in another encoding.
-  if (!(error instanceof YamlError)) return mayHoldObjects(head.replaceAll('\0', '')) ? undefined : NO_MANIFEST;
+  if (!(error instanceof YamlError)) return bytesMayHoldObjects(file) ? undefined : NO_MANIFEST;
 
   const text = readText(file);
   if (isOfChart(file, text)) return NO_MANIFEST;
   if (ANSIBLE_VALUE.test(text)) return ENCRYPTED;
   return hasTemplateSyntax(text) ? TEMPLATE : undefined;
+}
+
+function bytesMayHoldObjects(file: string): boolean {
+  let text = '';
+  for (const piece of readPieces(file)) {
+    // A word may span two pieces, and UTF-16 has a zero beside each of its letters.
+    text = text.slice(-32) + piece.replaceAll('\0', '');
+    if (mayHoldObjects(text)) return true;
+  }
+  return false;
+}
+
+/** The error for a file that was named and could not be read. That of the parser would not tell that it is encrypted. */
+export function refusalOf(file: string, error: Error): string {
+  const isFile = file !== STDIN && fs.statSync(file, { throwIfNoEntry: false })?.isFile();
+  const reason = isFile ? reasonToPassOver(file, error) : undefined;
+  if (reason === ENCRYPTED) return `${file} is encrypted; decrypt it, and check that on standard input`;
+  if (reason === TEMPLATE && error instanceof YamlError) return `${error.message}; if this is a template, render it first`;
+  return error.message;
 }
 
 /** A chart's values may have a `kind` and `metadata` of their own. */

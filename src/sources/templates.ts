@@ -10,6 +10,7 @@ const ACTION = String.raw`\{\{|\{%|\{#|<%|%\{|\[\[ *[.$-]|\[%`;
 const VARIABLE = String.raw`\$[A-Z_][A-Z\d_]*\b|^\$[a-z_]\w*$|__[A-Z][A-Z\d_]*__|@[A-Z][A-Z\d_]*@|%[A-Z][A-Z\d_]*%|#\{\w|\(\([\w.-]+\)\)|<[\w -]+>`;
 
 const UNFILLED = new RegExp(`${ACTION}|${VARIABLE}`);
+const CONTROL_LINE = /^\s*(\{%|<%|%\{|\{\{-? *(if|range|with|define|include|template)\b)/;
 const STATEMENT_LINE = new RegExp(String.raw`^\s*(?:${ACTION}|\$\{[^}]*\}\s*(?:$|:)|\$[A-Z_]+\s*$)`);
 /** A value that starts with a mark, or has one inside brackets, is no YAML, or not the YAML that was meant. */
 const BARE_VALUE = new RegExp(String.raw`(?:: |^\s*- )\s*(?:${ACTION}|@@?[\w.]+@|%\w+%|#\{\w|[[{].*(?:\$\{|\{\{))`);
@@ -32,15 +33,19 @@ const HAS_OWN_BRACES =
 const NAMING_FIELD = /^(name|namespace|image|hosts?|labels|matchLabels|selector|[a-z]\w*Name)$/;
 const FREE_TEXT = new Set(['annotations', 'data', 'stringData', 'env', 'parameters', 'configPatches', 'values', 'versions']);
 
+/** These hold ids and settings, where others may hold a template for some controller. */
+const CLOUD_ANNOTATION = /^(alb\.ingress\.kubernetes\.io|service\.beta\.kubernetes\.io|eks\.amazonaws\.com|iam\.gke\.io)\//;
+const ONLY_A_MARK = /^(\$[A-Z_][A-Z\d_]*|\{\{[^{}]*\}\}|__\w+__|<[\w -]+>)$/;
+
 /** Whether a template's marks may be why a text is no manifest. */
 export function hasTemplateSyntax(text: string): boolean {
   const hasOwnBraces = HAS_OWN_BRACES.test(text);
   for (const line of structuralLines(text)) {
     if (YTT_CODE.test(line)) return true;
     const bare = line.replace(QUOTED, '""').replace(/(^|\s)#(?!\{).*/, '');
-    if (STATEMENT_LINE.test(bare) || HELM_VALUE.test(bare)) return true;
+    if (CONTROL_LINE.test(bare) || HELM_VALUE.test(bare)) return true;
     if (hasOwnBraces && !/^ {0,2}name(space)?:/.test(bare)) continue;
-    if (BARE_VALUE.test(bare) || ACTION_WITH_SYNTAX.test(bare)) return true;
+    if (STATEMENT_LINE.test(bare) || BARE_VALUE.test(bare) || ACTION_WITH_SYNTAX.test(bare)) return true;
   }
   return false;
 }
@@ -52,9 +57,12 @@ export function isUnrendered(text: string, objects: readonly { readonly manifest
   return objects.some(({ manifest }) => hasUnfilledName(manifest));
 }
 
-/** Whether a field has the wrong type because it is yet to be filled in. */
-export function hasUnfilledMisfit({ manifest, misfits }: Resource): boolean {
-  return misfits.some(({ path }) => {
+/** Whether a field has the wrong type or form because it is yet to be filled in. */
+export function hasUnfilledField({ manifest, misfits, flaws, annotations }: Resource): boolean {
+  if (Object.entries(annotations).some(([key, value]) => CLOUD_ANNOTATION.test(key) && ONLY_A_MARK.test(value))) return true;
+
+  const badValues = flaws.filter(({ type }) => type === 'invalid-value' || type === 'unlisted-value');
+  return [...misfits, ...badValues].some(({ path }) => {
     const value = path.reduce((parent: Data | undefined, step) => parent?.[step], manifest) as unknown;
     // YAML reads `[[ .Replicas ]]` as lists.
     if (Array.isArray(value)) return Array.isArray(value[0]) && /^[.$]/.test(value[0][0]);

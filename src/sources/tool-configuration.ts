@@ -39,7 +39,7 @@ export function configuresTool(value: Data): boolean {
   const { apiVersion, kind, metadata } = value;
   if (typeof kind !== 'string') return typeof apiVersion === 'number';
   // No kind of Kubernetes starts in lower case, and no version is a number or a date.
-  if (/^[a-z]/.test(kind) || /^\d[\d.-]*$/.test(apiVersion)) return !isJudgedKindName(kind) && !String(apiVersion).includes('/');
+  if (/^[a-z]/.test(kind) || /^\d[\d.-]*$/.test(apiVersion)) return !isJudgedKindName(kind) && !/^v1$|\//.test(apiVersion);
   if (typeof apiVersion !== 'string') return false;
 
   const [group] = apiVersion.split('/');

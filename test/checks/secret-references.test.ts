@@ -20,12 +20,15 @@ test.each([
   'https://shop.vault.azure.net/secrets/db',
   'db@azurekeyvault',
   'sm://shop/db',
+  '$DB_PASSWORD',
+  '{{ db_password | b64encode }}',
 ])('%j is no plaintext', (value) => {
   expect(findings(value)).toEqual([]);
 });
 
 test.each([
   'hunter2',
+  '$hunter2',
   'vault:hunter2',
   'op://hunter2',
   'arn:hunter2',

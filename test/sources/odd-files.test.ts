@@ -32,6 +32,8 @@ describe('in a folder', () => {
     ['a template', map('a', '${EXTRA}\ndata: {}\n')],
     ['a template', map('a', '%{ if b }\ndata: {}\n%{ endif }\n')],
     ['a template', deployment('replicas: $REPLICAS')],
+    ['a template', deployment('template: {spec: {containers: [{name: a, resources: {limits: {cpu: $CPU}}}]}}')],
+    ['a template', streamOf([ingressTo('web', 80, { 'alb.ingress.kubernetes.io/certificate-arn': '$CERTIFICATE' })])],
     ['a template', deployment('replicas: [[ .Replicas ]]')],
     ['a template', deployment('template: {spec: {containers: [{name: a, image: "web:{{ .Tag }}"}]}}')],
     ['encrypted', `apiVersion: ${ENC}\nkind: ${ENC}\nmetadata:\n  name: ${ENC}\nsops: {}\n`],
@@ -61,6 +63,7 @@ describe('in a folder', () => {
     map('a', '# {{ .Name }}\n data: [\n'),
     map('${NAME}', ' data: {}\n'),
     deployment('replicas: two'),
+    `${ALERT}"a\n    {{ $value }}"\n\tb: c\n`,
     `${ALERT}{{ $labels.pod }} is down\n`,
     'apiVersion: example.com/v1\nkind: Widget\nmetadata: {labels: {}}\n',
     'apiVersion: v1\nkind: service\nmetadata: {name: a}\n',
@@ -76,6 +79,11 @@ describe('in a folder', () => {
     'apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {name: a}\nspec: {template: {metadata: {name: "{{name}}"}}}\n',
   ])('a manifest that holds such marks is read: %j', (content) => {
     expect(namesIn([beside(content)])).toHaveLength(2);
+  });
+
+  test('a manifest in another encoding fails, however late it shows what it is', () => {
+    const content = Buffer.from(`# caf\xe9\n#${'x'.repeat(100_000)}\n${map('a')}`, 'latin1');
+    expect(() => namesIn([beside(content)])).toThrow('odd.yaml:1: is neither UTF-8 nor UTF-16');
   });
 
   test("a chart's values and links that lead nowhere stop nothing", () => {
@@ -173,6 +181,8 @@ describe('.gitignore', () => {
     git(folder, 'add', '--force', '.gitignore', 'a.yaml', 'b.local.yaml', 'cdk8s.out');
     git(folder, 'commit', '--no-gpg-sign', '--message=a');
     expect(namesIn([folder])).toEqual(['a', 'b', 'c', 'e']);
+    fs.writeFileSync(path.join(folder, 'cdk8s.out/g.yaml'), map('g'));
+    expect(namesIn([path.join(folder, 'cdk8s.out')])).toEqual(['c', 'g']);
     expect(readVersions('HEAD', folder, {}).before.snapshot.resources.map(({ name }) => name)).toEqual(['a', 'b', 'c']);
   });
 

@@ -28,6 +28,7 @@ export function readBaseline(file: string): BaselineEntry[] {
   if (documents.length !== 1 || !isPlainObject(stored) || !(VERSION_FIELD in stored)) {
     throw new Error(`${file} is no baseline, as it is not one object with ${VERSION_FIELD}; name the file that --write-baseline wrote`);
   }
+  if (!Number.isInteger(stored[VERSION_FIELD])) throw broken(`${file} has no whole number for its version, ${VERSION_FIELD}`);
   if (stored[VERSION_FIELD] !== VERSION) {
     throw new Error(`the baseline ${file} has the version ${show(stored[VERSION_FIELD])}, and only ${VERSION} is known; upgrade Keelson`);
   }
