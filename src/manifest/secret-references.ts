@@ -20,7 +20,7 @@ const REFERENCES = [
   String.raw`\$\{(?:\w+|vault:[^{}]+)\}`,
   String.raw`(?:<path:[^<>]+>)+`,
   // What a template, CloudFormation or `op inject` is yet to fill in.
-  String.raw`\$[A-Z]+(?:_[A-Z\d]+)*|\{\{[^{}\n]+\}\}|<%=[^\n]+%>|__[A-Z][A-Z\d_]*__`,
+  String.raw`\$[A-Z]+(?:_[A-Z\d]+)*|\{\{[^{}\n]+\}\}|<%=[^\n]+%>|__[A-Z][A-Z\d_]*__|<[A-Za-z _-]+>`,
 ];
 const REFERENCE = new RegExp(`^(?:${REFERENCES.join('|')})$`);
 
