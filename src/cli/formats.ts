@@ -134,7 +134,10 @@ function sarif({ input, results, baseline }: Report): string {
     fullDescription: { text: `${summary} Otherwise ${consequence}.` },
     defaultConfiguration: { level: severity },
   }));
-  const toolExecutionNotifications = [...input.notes, ...baselineNotes(baseline)].map((note) => ({ level: 'note', message: { text: note } }));
+  const toolExecutionNotifications = [...input.notes, ...baselineNotes(baseline)].map((note) => ({
+    level: 'note',
+    message: { text: note },
+  }));
   return JSON.stringify(
     {
       $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

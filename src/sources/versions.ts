@@ -28,10 +28,11 @@ export interface Versions {
 /** @param earlier a path, or a Git ref at which `later` is read */
 export function readVersions(earlier: string, later: string, given: InputOptions): Versions {
   if (earlier === STDIN && later === STDIN) throw new Error('standard input can be only one of OLD and NEW; save the other to a file');
-  if (later !== STDIN && !fs.existsSync(later))
+  if (later !== STDIN && !fs.existsSync(later)) {
     throw new Error(
       `${later} does not exist; NEW is a file or a folder, and never a Git ref; for one that is deleted, make an empty folder there`,
     );
+  }
 
   const commit = commitNamed(earlier, later);
   // A glob that names a path on one side leaves the same out of the other.

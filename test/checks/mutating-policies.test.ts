@@ -56,7 +56,11 @@ test.each<[string, object, boolean]>([
   ['a policy for another kind', kyverno(SECCOMP, ofKind('Service')), false],
   ['a policy in CEL for another kind', cel('services'), false],
   ['a policy that excludes the namespace', kyverno(SECCOMP, { exclude: { any: [{ resources: { namespaces: ['shop'] } }] } }), false],
-  ['a Policy of another namespace', { ...object('kyverno.io/v1', 'Policy', 'a'), ...rule(SECCOMP), metadata: { name: 'a', namespace: 'b' } }, false],
+  [
+    'a Policy of another namespace',
+    { ...object('kyverno.io/v1', 'Policy', 'a'), ...rule(SECCOMP), metadata: { name: 'a', namespace: 'b' } },
+    false,
+  ],
   ['a policy that only validates', kyverno({}, { mutate: undefined, validate: { pattern: SECCOMP } }), false],
   ['an Assign for other namespaces', assign({ namespaces: ['billing'] }), false],
   ['an Assign that excludes the namespace', assign({ excludedNamespaces: ['shop'] }), false],
@@ -87,7 +91,11 @@ test.each<[string, object[], object]>([
     [web(), inShop('security.istio.io/v1', 'AuthorizationPolicy', 'web', { spec: { selector: { matchLabels: { app: 'web' } } } })],
     kyverno({ metadata: { labels: { 'istio-injection': 'enabled' } } }, ofKind('Namespace')),
   ],
-  ['invalid-spec', [web({ image: undefined })], kyverno({ spec: { template: { spec: { containers: [{ image: 'a:1' }] } } } }, ofKind('Deployment'))],
+  [
+    'invalid-spec',
+    [web({ image: undefined })],
+    kyverno({ spec: { template: { spec: { containers: [{ image: 'a:1' }] } } } }, ofKind('Deployment')),
+  ],
   [
     'missing-field',
     [inShop('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', { spec: { scaleTargetRef: { kind: 'Deployment', name: 'web' } } })],

@@ -25,8 +25,18 @@ test('it holds each finding in words, with no place and no secret', () => {
   const text = fs.readFileSync(recorded(), 'utf8');
   const { keelsonBaseline, findings } = JSON.parse(text);
   expect(keelsonBaseline).toBe(1);
-  expect(findings.map(({ id }: any) => id)).toEqual(['ingress-port', 'duplicate-peer-authentication', 'plaintext-secret', 'duplicate-object']);
-  expect(findings[2]).toEqual({ id: 'plaintext-secret', object: 'Secret default/db', status: 'error', problem: 'holds password, user in the clear' });
+  expect(findings.map(({ id }: any) => id)).toEqual([
+    'ingress-port',
+    'duplicate-peer-authentication',
+    'plaintext-secret',
+    'duplicate-object',
+  ]);
+  expect(findings[2]).toEqual({
+    id: 'plaintext-secret',
+    object: 'Secret default/db',
+    status: 'error',
+    problem: 'holds password, user in the clear',
+  });
   expect(text).not.toMatch(/hunter2|admin|app\.yaml/);
 });
 

@@ -12,7 +12,11 @@ const several = (count: number, spec: string) => Array.from({ length: count }, (
 const checkFiles = (texts: string[]) => check(folderOf(Object.fromEntries(texts.map((text, index) => [`${index}.yaml`, text]))));
 
 test.each<[string, string[], string]>([
-  ['commas', [widget(0, `[${'1,'.repeat(1000)}]`)], '0.yaml:1: has more than 1000 lines, commas, brackets and escapes; split it, or add memory'],
+  [
+    'commas',
+    [widget(0, `[${'1,'.repeat(1000)}]`)],
+    '0.yaml:1: has more than 1000 lines, commas, brackets and escapes; split it, or add memory',
+  ],
   ['lines', [widget(0, '\n'.repeat(1000))], 'more than 1000 lines'],
   ['escapes', [widget(0, `"${'\\n'.repeat(1000)}"`)], 'more than 1000 lines'],
   ['dashes', [widget(0, `\n${`${'- '.repeat(100)}a\n`.repeat(11)}`)], 'more than 1000 lines'],

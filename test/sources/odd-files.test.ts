@@ -138,7 +138,9 @@ describe('--exclude', () => {
     expect(log.mock.calls[0][0]).toMatch(/^flowchart LR\n.*no route was found/);
     log.mockRestore();
     expect(check(folder, '--exclude=odd.*').code).toBe(0);
-    expect(readVersions(beside('kind: [\n'), folder, { exclude: [path.join(folder, 'odd.yaml')] }).before.snapshot.resources).toHaveLength(1);
+    expect(readVersions(beside('kind: [\n'), folder, { exclude: [path.join(folder, 'odd.yaml')] }).before.snapshot.resources).toHaveLength(
+      1,
+    );
   });
 });
 
@@ -152,7 +154,8 @@ describe('.gitignore', () => {
     'new é/e.yaml': map('e'),
     'new é/deep/f.local.yaml': map('f'),
   };
-  const git = (cwd: string, ...args: string[]) => execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@b', ...args], { cwd, stdio: 'pipe' });
+  const git = (cwd: string, ...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@b', ...args], { cwd, stdio: 'pipe' });
   const repository = () => {
     const folder = folderOf(FILES);
     git(folder, 'init');

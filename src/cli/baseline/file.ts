@@ -69,6 +69,8 @@ export function writeBaseline(file: string, entries: readonly BaselineEntry[]): 
     fs.renameSync(draft, target);
   } catch (error) {
     fs.rmSync(draft, { force: true });
-    throw new Error(`the baseline ${file} could not be written (${(error as NodeJS.ErrnoException).code}); name a file in a writable folder`);
+    throw new Error(
+      `the baseline ${file} could not be written (${(error as NodeJS.ErrnoException).code}); name a file in a writable folder`,
+    );
   }
 }

@@ -48,7 +48,10 @@ export function snapshotFor(baseline: Baseline | undefined, snapshot: Snapshot):
 }
 
 /** Acknowledges the findings that the baseline holds, after writing it if that was asked for. Give it those of the whole run. */
-export function applyBaseline<F extends MayBeBaselined>(baseline: Baseline | undefined, findings: readonly F[]): { results: readonly F[]; outcome?: BaselineOutcome } {
+export function applyBaseline<F extends MayBeBaselined>(
+  baseline: Baseline | undefined,
+  findings: readonly F[],
+): { results: readonly F[]; outcome?: BaselineOutcome } {
   if (!baseline) return { results: findings };
   const { file, entries } = baseline;
   const left = merged(entries ?? findings.filter(isOpen).map(entryOf));
@@ -91,5 +94,8 @@ export function baselineNotes(outcome: BaselineOutcome | undefined): string[] {
   const summary = `the baseline ${file} acknowledges ${counted(accepted, 'finding')}`;
   if (stale.length === 0) return [summary];
   const lines = stale.map(({ object, problem, id }) => `no longer found: ${object} ${problem} (${id})`);
-  return [`${summary}, and holds others that no longer apply; drop those with --write-baseline ${file}`, ...firstLines(lines, MOST_STALE_NOTES)];
+  return [
+    `${summary}, and holds others that no longer apply; drop those with --write-baseline ${file}`,
+    ...firstLines(lines, MOST_STALE_NOTES),
+  ];
 }

@@ -13,8 +13,7 @@ const ARGO_CD_SETTINGS = ['name', 'type', 'url', 'project', 'enableOCI'];
 
 function plaintextKeys({ labels, annotations, spec: { data, stringData, sops } }: ResourceOf<'Secret'>): string[] {
   const isRepository = labels['argocd.argoproj.io/secret-type'] === 'repository';
-  const isReference = (text: string) =>
-    isSecretReference(text) || URL_WITH_REFERENCE.test(text) || isVaultKey(annotations, text);
+  const isReference = (text: string) => isSecretReference(text) || URL_WITH_REFERENCE.test(text) || isVaultKey(annotations, text);
   const keysIn = (values: Labels = {}, encoding: BufferEncoding) =>
     Object.keys(values).filter((key) => {
       const written = values[key];
@@ -30,7 +29,8 @@ function plaintextKeys({ labels, annotations, spec: { data, stringData, sops } }
 export const plaintextSecret: Rule = {
   id: 'plaintext-secret',
   severity: 'error',
-  summary: 'No Secret holds a value in the clear. Empty values, placeholders, references to a secret manager and those that SOPS encrypted are fine.',
+  summary:
+    'No Secret holds a value in the clear. Empty values, placeholders, references to a secret manager and those that SOPS encrypted are fine.',
   consequence: 'anyone who can read the repository or its history could read it',
   *check(snapshot) {
     for (const resource of snapshot.ofKind('Secret')) {
