@@ -58,7 +58,7 @@ export function acknowledgementOf({ resource, id }: RuleFinding, givenReason: st
   return givenReason === undefined ? undefined : { reason: givenReason, annotated: false };
 }
 
-function findingOf(rule: Rule, violation: Violation): RuleFinding {
+export function findingOf(rule: Rule, violation: Violation): RuleFinding {
   const { resource, problem, remedy, doubt } = violation;
   const { id, status, message } = findingAbout(rule, describe(resource), violation);
   return { id, status, origin: resource.origin, message, fatal: rule.fatal, rule, resource, problem, remedy, doubt };

@@ -3,8 +3,12 @@ import { BASELINE_OPTIONS, baselineOf } from './baseline';
 import { CLUSTER_OPTIONS, inputOptionsOf, reasonsIn } from './check-options';
 import { FORMATS } from './formats';
 import { judge, policyOf } from './report';
+import { UNIT_OPTIONS } from './unit-options';
 import { show } from '../common/problems';
 import { readBothHalves } from '../sources/halves';
+import { survey } from '../sources/units';
+import { narrowed } from '../sources/units/pick';
+import { asOneUnit } from '../sources/units/unit';
 
 /** `keelson check`. Returns the exit code. */
 export function checkCommand(args: string[]): number {
@@ -14,6 +18,7 @@ export function checkCommand(args: string[]): number {
     options: {
       ...CLUSTER_OPTIONS,
       ...BASELINE_OPTIONS,
+      ...UNIT_OPTIONS,
       format: { type: 'string' },
       cluster: { type: 'string' },
       'fail-on': { type: 'string' },
@@ -24,7 +29,12 @@ export function checkCommand(args: string[]): number {
   if (!format) throw new Error(`there is no format ${show(values.format)}; use one of ${[...FORMATS.keys()].join(', ')}`);
   const policy = { ...policyOf(values['fail-on'], reasonsIn(values.acknowledge)), baseline: baselineOf(values) };
 
-  const report = judge(readBothHalves(positionals, inputOptionsOf(values), values.cluster), policy);
+  const options = inputOptionsOf(values);
+  const found =
+    values.cluster === undefined
+      ? survey(positionals, { ...options, render: !values['no-render'] })
+      : asOneUnit(readBothHalves(positionals, options, values.cluster), positionals[0]);
+  const report = judge(values.unit === undefined ? found : narrowed(found, values.unit), policy);
   console.log(format(report));
   return report.failed ? 1 : 0;
 }

@@ -1,5 +1,6 @@
 import { parseArgs } from 'util';
 import { explanationJson, explanationText } from './explanation';
+import { readOneUnit, UNIT_OPTIONS } from './unit-options';
 import { explain } from '../analysis/explain';
 import { nearMatch } from '../common/near-match';
 import { describe, qualifiedName } from '../manifest/resource';
@@ -7,7 +8,6 @@ import { Snapshot } from '../manifest/snapshot';
 import { declaredReleases } from '../model/releases';
 import { Address, parseAddress, Token } from '../model/request';
 import { allWorkloads, Workload } from '../model/workloads';
-import { readInput } from '../sources/input';
 
 const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
@@ -74,6 +74,7 @@ export function explainCommand(args: string[]): number {
     args,
     allowPositionals: true,
     options: {
+      ...UNIT_OPTIONS,
       from: { type: 'string' },
       method: { type: 'string', short: 'X', default: 'GET' },
       'inert-kind': { type: 'string', multiple: true },
@@ -99,7 +100,7 @@ export function explainCommand(args: string[]): number {
     throw new Error('a tcp:// connection has no method, header or token; leave them out, or give an http:// URL');
   }
 
-  const { snapshot } = readInput(paths, { namespace: values.namespace, inertKinds: values['inert-kind'], exclude: values.exclude });
+  const snapshot = readOneUnit(paths, { namespace: values.namespace, inertKinds: values['inert-kind'], exclude: values.exclude }, values);
   const explanation = explain(snapshot, request, values.from === undefined ? undefined : workloadNamed(snapshot, values.from));
   console.log(values.format === 'json' ? explanationJson(explanation) : explanationText(explanation));
   return explanation.outcome === 'reached' ? 0 : 1;

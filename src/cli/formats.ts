@@ -2,22 +2,46 @@ import { createHash } from 'crypto';
 import * as path from 'path';
 import { pathToFileURL } from 'url';
 import { baselineNotes, BaselineOutcome, baselineStateOf } from './baseline';
-import { FileFinding, Report } from './report';
+import { Report } from './report';
+import { FileFinding } from './unit-findings';
 import { isOpen } from '../checks/finding';
 import { RULES } from '../checks/rules';
-import { counted } from '../common/wording';
+import { counted, listed } from '../common/wording';
 import { CLOUDFORMATION } from '../manifest/cloud';
 import { originText } from '../manifest/origin';
 import { describe, identityOf } from '../manifest/resource';
+import { Survey, Unit } from '../sources/units/unit';
 
 /** Keeps a name from a manifest from starting a line of its own, or moving the terminal's cursor. */
 export function printable(line: string): string {
   return line.replace(/\p{Cc}/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
-export function summaryOf({ input: { snapshot, files, passedOver, copies, assembly }, counts }: Report): string {
+function objectsIn({ units }: Survey): number {
+  return units.reduce((sum, { snapshot }) => sum + snapshot.resources.length, 0);
+}
+
+const UNIT_KINDS: Record<Unit['kind'], string> = {
+  cluster: 'a cluster',
+  kustomization: 'a kustomization',
+  component: 'a kustomize component',
+  chart: 'a chart with its default values',
+  files: 'plain files',
+};
+
+function unitLines({ units, isPlain }: Survey): string[] {
+  if (isPlain) return [];
+  return units.map(({ name, kind, snapshot, notes }) => {
+    const caveat = notes.length > 0 ? ', not wholly rendered' : '';
+    return `unit: ${name} (${UNIT_KINDS[kind]}, ${counted(snapshot.resources.length, 'object')}${caveat})`;
+  });
+}
+
+export function summaryOf({ input, counts }: Report): string {
+  const { files, passedOver, copies, assembly } = input;
   return [
-    `${counted(snapshot.resources.length, 'object')} in ${counted(files, 'file')}: ${counted(counts.error, 'error')}, ${counted(counts.warning, 'warning')}, ${counts.unknown} unknown, ${counts.acknowledged} acknowledged`,
+    `${counted(objectsIn(input), 'object')} in ${counted(files, 'file')}: ${counted(counts.error, 'error')}, ${counted(counts.warning, 'warning')}, ${counts.unknown} unknown, ${counts.acknowledged} acknowledged`,
+    ...(input.isPlain ? [] : [counted(input.units.length, 'unit')]),
     ...(assembly
       ? [`${counted(assembly.templates, 'template')} read${assembly.cluster ? ` for the cluster ${assembly.cluster}` : ''}`]
       : []),
@@ -42,15 +66,20 @@ export function caveatsOf({ results, input, baseline }: Report): string[] {
 function text(report: Report): string {
   const findings = report.results
     .filter(isOpen)
-    .flatMap(({ resource, status, problem, rule, remedy }) => [
+    .flatMap(({ resource, status, problem, rule, remedy, units }) => [
       `${originText(resource.origin)}: ${status}: ${describe(resource)} ${problem} (${rule.id})`,
       `  so ${rule.consequence}`,
       `  fix: ${remedy}`,
+      ...(report.input.units.length > 1 && units.length > 0 ? [`  in: ${listed(units)}`] : []),
     ]);
-  return [findings.map(printable), caveatsOf(report), [printable(summaryOf(report))]]
+  return [findings.map(printable), caveatsOf(report), unitLines(report.input).map(printable), [printable(summaryOf(report))]]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
+}
+
+function unitJson({ name, kind, snapshot, notes }: Unit): object {
+  return { name, kind, objects: snapshot.resources.length, rendered: notes.length === 0 };
 }
 
 function json({ input, results, counts, failed, baseline }: Report): string {
@@ -58,8 +87,9 @@ function json({ input, results, counts, failed, baseline }: Report): string {
     {
       version: 1,
       failed,
-      summary: { objects: input.snapshot.resources.length, files: input.files, owned: input.copies, ...counts },
+      summary: { objects: objectsIn(input), files: input.files, owned: input.copies, ...counts },
       assembly: input.assembly && { templates: input.assembly.templates, cluster: input.assembly.cluster },
+      units: input.isPlain ? undefined : input.units.map(unitJson),
       findings: results.map((result) => ({
         id: result.id,
         status: result.status,
@@ -77,6 +107,7 @@ function json({ input, results, counts, failed, baseline }: Report): string {
         problem: result.problem,
         consequence: result.rule.consequence,
         remedy: result.remedy,
+        units: input.isPlain ? undefined : result.units,
         reason: result.acknowledgement?.reason,
         baselineState: baselineStateOf(result, baseline),
       })),
@@ -134,6 +165,7 @@ function sarif({ input, results, baseline }: Report): string {
     fullDescription: { text: `${summary} Otherwise ${consequence}.` },
     defaultConfiguration: { level: severity },
   }));
+  const properties = input.isPlain ? undefined : { units: input.units.map(unitJson) };
   const toolExecutionNotifications = [...input.notes, ...baselineNotes(baseline)].map((note) => ({
     level: 'note',
     message: { text: note },
@@ -144,6 +176,7 @@ function sarif({ input, results, baseline }: Report): string {
       version: '2.1.0',
       runs: [
         {
+          properties,
           tool: { driver: { name: 'keelson', rules } },
           invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
           results: results.map((result) => sarifResult(result, baseline)),

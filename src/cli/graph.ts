@@ -1,9 +1,10 @@
 import { parseArgs } from 'util';
+import { readOneUnit, UNIT_OPTIONS } from './unit-options';
 import { graph } from '../analysis/graph';
-import { readInput } from '../sources/input';
 
 export function graphCommand(args: string[]): number {
   const options = {
+    ...UNIT_OPTIONS,
     calls: { type: 'boolean' },
     cluster: { type: 'string' },
     exclude: { type: 'string', multiple: true },
@@ -11,7 +12,7 @@ export function graphCommand(args: string[]): number {
   } as const;
   const { values, positionals } = parseArgs({ args, allowPositionals: true, options });
   if (positionals.length === 0) throw new Error('graph needs the files or folders to read: keelson graph PATH...');
-  const { snapshot } = readInput(positionals, { namespace: values.namespace, exclude: values.exclude });
+  const snapshot = readOneUnit(positionals, { namespace: values.namespace, exclude: values.exclude }, values);
   console.log(graph(snapshot, { calls: values.calls }));
   return 0;
 }

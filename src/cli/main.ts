@@ -18,7 +18,8 @@ const COMMANDS: Record<string, Command> = {
   check: {
     usage: `check PATH...
 
-Checks the manifests in files and folders, or on standard input (-), as one platform.
+Checks the manifests in files and folders, or on standard input (-).
+In a folder it finds the units that are deployed together, renders them with kustomize and helm, and judges each by itself.
 A folder that \`cdk synth\` wrote is checked against them: keelson check cdk8s.out cdk.out
 Exits with 0 if they are clean, 1 for findings, and 2 for bad usage or unreadable input.
 
@@ -31,6 +32,8 @@ Exits with 0 if they are clean, 1 for findings, and 2 for bad usage or unreadabl
   --exclude GLOB              files and folders to leave out; may be repeated
   --baseline FILE             fails only on findings that are not recorded in this file
   --write-baseline FILE       records today's errors and warnings there, and exits with 0
+  --unit NAME                 checks only this unit
+  --no-render                 runs neither kustomize nor helm; what they would change is unknown
   --fail-on warning|error     the least that exits with 1; default: warning
   --acknowledge ID=REASON     accepts a check's findings everywhere; may be repeated`,
     run: checkCommand,
@@ -64,6 +67,8 @@ Exits with 0 if it is reached, 1 if it is denied or that is unknown, and 2 for b
   --subject SUBJECT
   --audience AUDIENCE         the token's audience; may be repeated
   --format text|json          default: text
+  --unit NAME                 which unit to read, where the folders hold several
+  --no-render                 as for check
   --inert-kind KIND.GROUP     as for check
   --exclude GLOB              as for check
   --cluster NAME              accepted as for check, though only the manifests are read
@@ -76,6 +81,8 @@ Exits with 0 if it is reached, 1 if it is denied or that is unknown, and 2 for b
 Prints the routes in the manifests, from load balancers to Services, as a Mermaid flowchart.
 
   --calls                     also draw the calls that workloads are configured to make, and mark the blocked ones
+  --unit NAME                 which unit to read, where the folders hold several
+  --no-render                 as for check
   --exclude GLOB              as for check
   --cluster NAME              accepted as for check, though only the manifests are read
   --namespace, -n NAME        for objects that have none; default: default`,

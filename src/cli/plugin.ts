@@ -5,6 +5,7 @@ import { Data, isPlainObject } from '../common/objects';
 import { show } from '../common/problems';
 import { describe } from '../manifest/resource';
 import { InputOptions, readFiles } from '../sources/input';
+import { asOneUnit } from '../sources/units/unit';
 
 /** The part of cdk8s-cli's `ValidationContext` that is used here; the package is not a dependency. */
 interface ValidationContext {
@@ -40,13 +41,8 @@ export class KeelsonValidation {
 
   public async validate(context: ValidationContext): Promise<void> {
     // cdk8s lists every YAML file in the output folder, as a walk of that folder would.
-    const report = judge(
-      readFiles(
-        context.manifests.map((file) => ({ file, named: false })),
-        this.options,
-      ),
-      this.policy,
-    );
+    const candidates = context.manifests.map((file) => ({ file, named: false }));
+    const report = judge(asOneUnit(readFiles(candidates, this.options)), this.policy);
     for (const { rule, status, resource, problem, remedy, origin } of report.results.filter(isOpen)) {
       context.report.addViolation({
         ruleName: rule.id,

@@ -1,21 +1,14 @@
-import { applyBaseline, Baseline, BaselineOutcome, MayBeBaselined, snapshotFor } from './baseline';
+import { applyBaseline, Baseline, BaselineOutcome, snapshotFor } from './baseline';
+import { FileFinding, findingsIn } from './unit-findings';
 import { suggestionFor } from '../checks/catalogue';
 import { acknowledged, Status } from '../checks/finding';
-import { acknowledgementOf, runRules } from '../checks/rule';
+import { acknowledgementOf, RuleFinding } from '../checks/rule';
 import { RULES } from '../checks/rules';
-import { plaintextSecret } from '../checks/rules/hygiene/plaintext-secret';
 import { show } from '../common/problems';
-import { FileOrigin } from '../manifest/origin';
-import { Snapshot } from '../manifest/snapshot';
-import { BothHalves } from '../sources/halves';
-
-/** All that the command line reads comes from files. */
-export interface FileFinding extends MayBeBaselined {
-  readonly origin: FileOrigin;
-}
+import { Survey } from '../sources/units/unit';
 
 export interface Report {
-  readonly input: BothHalves;
+  readonly input: Survey;
   readonly results: readonly FileFinding[];
   readonly counts: Readonly<Record<Status, number>>;
   readonly failed: boolean;
@@ -45,13 +38,10 @@ export function policyOf(failOn: unknown = 'warning', acknowledgements: readonly
 }
 
 /** Runs every rule, and orders the results by file and line. */
-export function judge(input: BothHalves, { failOn, reasons, baseline }: Policy): Report {
-  const findings = [
-    ...runRules(RULES, snapshotFor(baseline, input.snapshot)),
-    ...runRules([plaintextSecret], new Snapshot(input.partialSecrets)),
-  ] as FileFinding[];
-  const all = findings.map((finding) => acknowledged(finding, acknowledgementOf(finding, reasons.get(finding.id)))).sort(byPlace);
-  const { results, outcome } = applyBaseline(baseline, all);
+export function judge(input: Survey, { failOn, reasons, baseline }: Policy): Report {
+  const units = input.units.map((unit) => ({ ...unit, snapshot: snapshotFor(baseline, unit.snapshot) }));
+  const settle = (finding: RuleFinding) => acknowledged(finding, acknowledgementOf(finding, reasons.get(finding.id)));
+  const { results, outcome } = applyBaseline(baseline, findingsIn({ ...input, units }, settle).sort(byPlace));
   const counts = { error: 0, warning: 0, unknown: 0, acknowledged: 0 };
   for (const { status } of results) counts[status]++;
   return { input, results, counts, baseline: outcome, failed: counts.error > 0 || (failOn === 'warning' && counts.warning > 0) };

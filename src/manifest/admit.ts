@@ -16,6 +16,7 @@ export interface Entry {
   readonly origin: Origin;
   readonly stage?: StageName;
   readonly mayBeChanged?: boolean;
+  readonly mayBeRenamedBy?: string;
   /** Where it goes if it is namespaced and names no namespace. */
   readonly defaultNamespace: string;
   /** What to take it for if it names no namespace, and neither Keelson nor a CRD among the entries knows its kind. */
@@ -31,7 +32,7 @@ export function admit(entries: readonly Entry[]): Resource[] {
   let departures = 0;
 
   return entries.map((entry): Resource => {
-    const { manifest, origin, stage, mayBeChanged } = entry;
+    const { manifest, origin, stage, mayBeChanged, mayBeRenamedBy } = entry;
     const kind = currentKindOf(manifest);
     placeInNamespace(entry, scopeOf(kind));
 
@@ -63,6 +64,7 @@ export function admit(entries: readonly Entry[]): Resource[] {
       flaws,
       schemaSource,
       mayBeChanged,
+      mayBeRenamedBy,
       manifest,
       origin,
       stage,

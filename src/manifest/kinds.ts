@@ -55,6 +55,7 @@ export const REQUEST_AUTHENTICATION = 'RequestAuthentication.security.istio.io';
 export const PEER_AUTHENTICATION = 'PeerAuthentication.security.istio.io';
 
 export const APPLICATION = 'Application.argoproj.io';
+export const FLUX_KUSTOMIZATION = 'Kustomization.kustomize.toolkit.fluxcd.io';
 export const HELM_RELEASE = 'HelmRelease.helm.toolkit.fluxcd.io';
 
 /** Kubernetes' own kinds, and those of controllers that are common on EKS and GKE. */

@@ -7,3 +7,8 @@ export function isPlaceholder(value: unknown): boolean {
 export function hasPlaceholder(value: unknown): boolean {
   return typeof value === 'string' && /\$[{(]|^ENC\[|<path:|\b((secret)?ref\+\w+|op):\/\//.test(value);
 }
+
+/** `$NAME`, which no GitOps tool replaces, but a script that applies the manifest may. */
+export function hasShellVariable(value: unknown): boolean {
+  return typeof value === 'string' && /\$[A-Z_][A-Z\d_]*\b/.test(value);
+}

@@ -24,6 +24,8 @@ export interface Resource<Spec = unknown> {
   readonly schemaSource?: SchemaSource;
   /** Set if a kustomization may patch or label it, so that it need not be complete as it stands. */
   readonly mayBeChanged?: boolean;
+  /** Set if kustomizations may give it another name or namespace. Two objects with the same text get the same. */
+  readonly mayBeRenamedBy?: string;
   /** As it was written. Read it only to write it out, or to search all of it. */
   readonly manifest: Data;
   readonly origin: Origin;

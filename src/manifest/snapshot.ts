@@ -13,8 +13,18 @@ export interface ClusterFacts {
   readonly isPartial?: boolean;
   /** The files that could not be read, such as templates, of which it is known what they declare. */
   readonly unread?: readonly UnreadFile[];
+  /** Other units of the repository that may be deployed with these objects. */
+  readonly neighbours?: readonly Neighbour[];
+  /** What each Flux Kustomization or Argo CD Application applies, where it was followed to its folder. */
+  readonly applied?: ReadonlyMap<Resource, readonly Resource[]>;
   /** What the stacks of a cloud assembly do to it. */
   readonly cloud?: Cloud;
+}
+
+export interface Neighbour {
+  readonly name: string;
+  /** Where its objects go; left out if that could be anywhere. */
+  readonly namespaces?: ReadonlySet<string>;
 }
 
 export interface UnreadFile {

@@ -3,11 +3,11 @@
 import * as path from 'path';
 import { derived } from './derived';
 import { append, groupBy } from '../common/objects';
-import { APPLICATION } from '../manifest/kinds';
+import { APPLICATION, FLUX_KUSTOMIZATION } from '../manifest/kinds';
 import { identityOf, Resource, ResourceOf } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 
-export const KUSTOMIZATION = 'Kustomization.kustomize.toolkit.fluxcd.io';
+export const KUSTOMIZATION = FLUX_KUSTOMIZATION;
 
 /** The name of the source that `flux bootstrap` makes for the cluster's own repository. */
 export const BOOTSTRAP_SOURCE = 'flux-system';
@@ -31,6 +31,7 @@ export function sourcesOf({ spec: { source, sources = [] } }: Application): read
 }
 
 export function appliedByKustomization(snapshot: Snapshot, kustomization: Kustomization): readonly Resource[] {
+  if (snapshot.facts.applied) return snapshot.facts.applied.get(kustomization) ?? [];
   const folder = folderFromRoot(kustomization.spec.path);
   const staged = stagedBeside(snapshot, kustomization).filter(({ stage }) => stage === path.posix.basename(folder));
   if (staged.length > 0) return staged;
@@ -41,6 +42,7 @@ export function appliedByKustomization(snapshot: Snapshot, kustomization: Kustom
 }
 
 export function appliedByApplication(snapshot: Snapshot, application: Application): readonly Resource[] {
+  if (snapshot.facts.applied) return snapshot.facts.applied.get(application) ?? [];
   const staged = stagedBeside(snapshot, application);
   if (staged.length > 0) return [application, ...staged];
   return inArgoCdFolders(snapshot).get(application) ?? [];

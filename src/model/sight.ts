@@ -38,6 +38,9 @@ export const blindSpot = derived((snapshot, kind: string, namespace: string | un
   const unread = snapshot.facts.unread?.find(({ kinds }) => kinds.includes(kind));
   if (unread) return { because: `${unread.file} was passed over, and may declare it; check it rendered or decrypted, with the rest` };
 
+  const neighbour = snapshot.facts.neighbours?.find(({ namespaces }) => namespaces?.has(namespace) ?? true);
+  if (neighbour) return { because: `${neighbour.name} may be deployed with these; if so, list both in one kustomization` };
+
   const makers = makersByNamespace(snapshot).get(namespace) ?? [];
   const likely = makers.find(({ products }) => mayMake(products, kind));
   if (likely) return { because: likely.because };

@@ -6,7 +6,7 @@ export class Allowance {
   private readonly used = { characters: 0, values: 0, objects: 0 };
 
   /** Throws if this file is one too many. */
-  public spend(file: string, characters: number, objects: readonly Located[]): void {
+  public spend(file: string, characters: number, objects: readonly Pick<Located, 'manifest'>[]): void {
     this.used.characters += characters;
     this.used.objects += objects.length;
     for (const { manifest } of objects) this.used.values += countValues(manifest);

@@ -20,7 +20,7 @@ import { fieldOf, Resource } from '../manifest/resource';
 import { ClusterFacts, Snapshot } from '../manifest/snapshot';
 import { StageName } from '../manifest/stages';
 
-export interface InputOptions extends Omit<ClusterFacts, 'isPartial' | 'unread' | 'cloud'> {
+export interface InputOptions extends Omit<ClusterFacts, 'isPartial' | 'unread' | 'neighbours' | 'applied' | 'cloud'> {
   /** Globs of the files and folders to leave out. */
   readonly exclude?: readonly string[];
   /** Where objects without a namespace go; `default` if left out. */
@@ -109,18 +109,26 @@ export function readFiles(candidates: readonly Candidate[], options: InputOption
   notes.push(...gaps.notes);
 
   const snapshot = new Snapshot(withoutCopies(all), { ...facts, isPartial, unread: gaps.unread });
-  const fragments = passedOver
-    .filter(mayHoldYaml)
-    .map(({ file }) => ({ name: file, objects: partialSecretsIn(file, snapshot.ofKind('Secret'), allowance) }));
   return {
     snapshot,
     files: files.length,
     passedOver,
-    partialSecrets: admit(entriesOf(fragments, namespace)),
+    partialSecrets: partialSecretsOf(passedOver, snapshot.ofKind('Secret'), namespace, allowance),
     copies: all.length - snapshot.resources.length,
     notes,
     assemblies: [],
   };
+}
+
+/** @param whole the Secrets that patches among the files may change */
+export function partialSecretsOf(
+  passedOver: readonly PassedOver[],
+  whole: readonly Resource[],
+  namespace: string,
+  allowance: Allowance,
+): Resource[] {
+  const fragments = passedOver.filter(mayHoldYaml).map(({ file }) => ({ name: file, objects: partialSecretsIn(file, whole, allowance) }));
+  return admit(entriesOf(fragments, namespace));
 }
 
 function demand(name: string, value: unknown, format: Format): void {

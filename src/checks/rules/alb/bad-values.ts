@@ -2,7 +2,7 @@
 import { annotationNamed, familyOf, Scope } from './annotations';
 import { Flaw } from './formats';
 import { nlbListenersOf } from './frontend-nlb';
-import { hasPlaceholder } from '../../../manifest/placeholders';
+import { hasPlaceholder, hasShellVariable } from '../../../manifest/placeholders';
 import { Resource } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { derived } from '../../../model/derived';
@@ -104,7 +104,9 @@ function isReadOfService(snapshot: Snapshot, target: TargetGroup, { name, scope 
 }
 
 function violationOf(resource: Resource, { name, problem, remedy }: BadValue): Violation {
-  return { resource, problem: `has ${name} ${problem}`, remedy };
+  const mayBeFilled = 'file' in resource.origin && !resource.stage && hasShellVariable(resource.annotations[ALB_PREFIX + name]);
+  const doubt = mayBeFilled ? { because: 'envsubst may fill that variable in; check its output' } : undefined;
+  return { resource, doubt, problem: `has ${name} ${problem}`, remedy };
 }
 
 export function* badValues(snapshot: Snapshot, ingress: AlbIngress): Iterable<Violation> {
