@@ -30,7 +30,7 @@ const HOLD_AS_WRITTEN = [plaintextSecret, duplicateObject];
 /** @param settle applies acknowledgements, in which units may differ */
 export function findingsIn({ units, partialSecrets }: Survey, settle: (finding: RuleFinding) => RuleFinding): FileFinding[] {
   const inFragments = runRules([plaintextSecret], new Snapshot(partialSecrets));
-  const merged = new Map<string, RuleFinding & { units: string[] }>();
+  const merged = new Map<string, RuleFinding & { units: string[]; inEachUnit: RuleFinding[] }>();
   for (const unit of units) {
     const seen = new Map<string, number>();
     for (const finding of findingsOf(unit, inFragments).map(settle)) {
@@ -38,8 +38,9 @@ export function findingsIn({ units, partialSecrets }: Survey, settle: (finding: 
       const key = keyOf(finding);
       const count = (seen.get(key) ?? 0) + 1;
       seen.set(key, count);
-      const first = merged.get(`${count} ${key}`) ?? { ...finding, units: [] };
+      const first = merged.get(`${count} ${key}`) ?? { ...finding, units: [], inEachUnit: [] };
       first.units.push(unit.name);
+      first.inEachUnit.push(finding);
       merged.set(`${count} ${key}`, first);
     }
   }

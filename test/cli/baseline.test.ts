@@ -17,7 +17,7 @@ const openIn = ({ findings }: any) => findings.filter(({ status }: any) => /erro
 
 function recorded(folder: string = appOf(OBJECTS)): string {
   const file = newFile();
-  expect(check(folder, '--write-baseline', file).code).toBe(0);
+  expect(check(folder, '--no-render', '--write-baseline', file).code).toBe(0);
   return file;
 }
 
@@ -57,6 +57,43 @@ test.each([
 ])('%s is new', (_, objects, id) => {
   const report = reportOn(appOf(objects), '--baseline', recorded());
   expect([report.failed, openIn(report)]).toEqual([true, [id]]);
+});
+
+describe('with several units', () => {
+  const cluster = (name: string) => ({
+    [`clusters/${name}/apps.yaml`]: streamOf([
+      {
+        apiVersion: 'argoproj.io/v1alpha1',
+        kind: 'Application',
+        metadata: { name: 'apps', namespace: 'argocd' },
+        spec: {
+          project: 'default',
+          source: { repoURL: 'https://git.example.com/platform.git', path: 'base' },
+          destination: { server: 'https://kubernetes.default.svc', namespace: name },
+        },
+      },
+    ]),
+  });
+  const BASE = { 'base/app.yaml': streamOf([SERVICE, ingressTo('web', 81)]) };
+
+  test('a shared mistake stays old when a cluster is added or removed', () => {
+    const file = recorded(folderOf({ ...BASE, ...cluster('live'), ...cluster('test') }));
+    const more = reportOn(
+      folderOf({ ...BASE, ...cluster('dev'), ...cluster('live'), ...cluster('test') }),
+      '--no-render',
+      '--baseline',
+      file,
+    );
+    expect(more).toMatchObject({ failed: false, units: { length: 3 }, baseline: { accepted: 1, stale: [] } });
+    const fewer = reportOn(folderOf({ ...BASE, ...cluster('test') }), '--no-render', '--baseline', file);
+    expect(fewer).toMatchObject({ failed: false, baseline: { stale: [{ object: 'Ingress.networking.k8s.io live/web' }] } });
+  });
+
+  test('a mistake that is copied to another unit is new', () => {
+    const broken = streamOf([SERVICE, ingressTo('web', 81)]);
+    const file = recorded(folderOf({ 'live/app.yaml': broken, 'test/app.yaml': streamOf([SERVICE]) }));
+    expect(openIn(reportOn(folderOf({ 'live/app.yaml': broken, 'test/app.yaml': broken }), '--baseline', file))).toEqual(['ingress-port']);
+  });
 });
 
 test('an error may become a warning, but not the reverse', () => {

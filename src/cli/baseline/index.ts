@@ -3,6 +3,7 @@ import { BaselineEntry, entryOf, keyOf, merged } from './entry';
 import { readBaseline, writeBaseline } from './file';
 import { isOpen } from '../../checks/finding';
 import { RuleFinding } from '../../checks/rule';
+import { uniqueBy } from '../../common/objects';
 import { show } from '../../common/problems';
 import { STDIN } from '../../common/text-file';
 import { counted, firstLines } from '../../common/wording';
@@ -30,6 +31,8 @@ export interface BaselineOutcome {
 
 export interface MayBeBaselined extends RuleFinding {
   readonly isBaselined?: boolean;
+  /** For a finding that several units share. Each may give the object another name or namespace. */
+  readonly inEachUnit?: readonly RuleFinding[];
 }
 
 /** Reads the file at once, so that a bad one is told before any work is done. */
@@ -54,7 +57,7 @@ export function applyBaseline<F extends MayBeBaselined>(
 ): { results: readonly F[]; outcome?: BaselineOutcome } {
   if (!baseline) return { results: findings };
   const { file, entries } = baseline;
-  const left = merged(entries ?? findings.filter(isOpen).map(entryOf));
+  const left = merged(entries ?? findings.filter(isOpen).flatMap(entriesOf));
   if (!entries) writeBaseline(file, [...left.values()]);
 
   const take = (entry: BaselineEntry): boolean => {
@@ -65,11 +68,13 @@ export function applyBaseline<F extends MayBeBaselined>(
     else left.set(key, { ...recorded, count: recorded.count - 1 });
     return true;
   };
+  // A mistake in a base is not new because one more overlay uses it. Each of its entries is used up, so that none looks stale.
+  const takeAny = (some: readonly BaselineEntry[]): boolean => some.filter(take).length > 0;
   const open = findings.filter(isOpen);
-  const accepted = new Set(open.filter((finding) => take(entryOf(finding))));
+  const accepted = new Set(open.filter((finding) => takeAny(entriesOf(finding))));
   // An error that has become a warning is not new. The reverse is.
-  for (const finding of open) {
-    if (!accepted.has(finding) && take({ ...entryOf(finding), status: 'error' })) accepted.add(finding);
+  for (const finding of open.filter((one) => !accepted.has(one))) {
+    if (takeAny(entriesOf(finding).map((entry) => ({ ...entry, status: 'error' })))) accepted.add(finding);
   }
 
   const acknowledgement = { reason: `recorded in the baseline ${file}`, annotated: false };
@@ -77,6 +82,10 @@ export function applyBaseline<F extends MayBeBaselined>(
     accepted.has(finding) ? { ...finding, status: 'acknowledged', acknowledgement, isBaselined: true } : finding,
   );
   return { results, outcome: { file, written: !entries, accepted: accepted.size, stale: [...left.values()] } };
+}
+
+function entriesOf(finding: MayBeBaselined): BaselineEntry[] {
+  return uniqueBy((finding.inEachUnit ?? [finding]).map(entryOf), keyOf);
 }
 
 /** SARIF's word for how a finding stands to the baseline. Nothing for one that a baseline is not about. */
