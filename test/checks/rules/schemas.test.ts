@@ -125,7 +125,7 @@ describe('required fields', () => {
     const folder = scratch();
     const { selector, ...spec } = workloadSpec('web');
     fs.writeFileSync(path.join(folder, 'web.yaml'), streamOf([object('apps/v1', 'Deployment', 'web', { spec })]));
-    const status = () => reportOn(folder).findings.find(({ id }) => id === 'missing-field')?.status;
+    const status = () => reportOn(folder, '--no-render').findings.find(({ id }) => id === 'missing-field')?.status;
     expect(status()).toBe('error');
     fs.writeFileSync(
       path.join(folder, 'kustomization.yaml'),
