@@ -327,6 +327,7 @@ describeLive('the example platform, with the real charts', [...CLUSTER, ...HELMS
       repository: 'https://127.0.0.1:1',
       namespace: 'default',
     });
+    k8s.Findings.of(app).acknowledge('invalid-spec', 'the server is to refuse this Service');
     synth(app);
     await expect(applyScript(app.outdir)).rejects.toThrow(/Service "bad" is invalid[^]*The stage controllers failed/);
     expect(cluster.kubectl(['get', 'job/long', '--output=json'])).toContain('"activeDeadlineSeconds": 9007199254740993');

@@ -68,7 +68,9 @@ export function choice(...choices: string[]): Check<string> {
   return is((value) => (choices.includes(value) ? undefined : `is not allowed there; ${chooseFrom(value, choices, `use ${listed}`)}`));
 }
 
-export const atLeast = (min: number): Check<number> => is(integer(min));
+/** Some fields have 64 bits, which is more than JavaScript counts exactly. */
+export const atLeast = (min: number): Check<number> =>
+  is((value) => (value >= min ? undefined : `is not a whole number of at least ${min}`));
 export const between = (min: number, max: number): Check<number> => is(integer(min, max));
 export const notNegative = atLeast(0);
 

@@ -27,6 +27,7 @@ type Slip = [string, string, unknown, unknown, string];
 // prettier-ignore
 export const SLIPS: Slip[] = [
   ['Deployment', 'metadata.labels', { 'team name': 'a' }, { 'example.com/Team_name': 'a' }, 'the key "team name" in metadata.labels'],
+  ['CronJob', 'spec.jobTemplate.spec.activeDeadlineSeconds', -1, 2 ** 60, 'of at least 0'],
   ['Deployment', 'metadata.labels.branch', 'feature/cart', '', '"feature/cart" at metadata.labels.branch, which is not a legal label value'],
   ['Deployment', 'metadata.labels.commit', 'a'.repeat(64), 'a'.repeat(63), 'has 64 characters'],
   ['Deployment', 'metadata.annotations', { 'a/b/c': '' }, { 'A.b/c': 'a/b/c' }, 'the key "a/b/c"'],
