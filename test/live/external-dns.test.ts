@@ -46,8 +46,9 @@ describeLive("ExternalDNS's real chart", needs, () => {
       for (const release of ofKind(emitted, 'HelmRelease')) {
         rendered[release.spec.values.extraArgs['aws-zone-type']] = (await renderReleases(cluster, [release]))[CHART];
       }
-      for (const manifest of [...ofKind(emitted, 'ServiceAccount'), ...rendered.public, ...rendered.private])
+      for (const manifest of [...ofKind(emitted, 'ServiceAccount'), ...rendered.public, ...rendered.private]) {
         await cluster.api.apply(manifest);
+      }
     });
 
     // The chart renders a misspelt value without complaint, so only the flags show that each was read.

@@ -95,10 +95,13 @@ export class ExternalDns extends Construct {
       for (const [index, { id, name }] of (zones ?? []).entries()) {
         problems.require(`${prop}[${index}].name`, name, dnsSubdomain);
         const idProp = `${prop}[${index}].id`;
-        if (id == null) problems.add(`${idProp} is required`);
-        else if (seen.has(id))
+        if (id == null) {
+          problems.add(`${idProp} is required`);
+        } else if (seen.has(id)) {
           problems.add(`${idProp} ${show(id)} is listed twice; a public and a private zone each have an id of their own`);
-        else checkResolved(this, problems, idProp, id, hostedZoneId);
+        } else {
+          checkResolved(this, problems, idProp, id, hostedZoneId);
+        }
         seen.add(id);
       }
     }

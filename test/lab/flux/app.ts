@@ -140,7 +140,8 @@ export class FluxApp {
   async describe(): Promise<string> {
     const stages = await Promise.all(STEPS.map((step) => this.stage(step)));
     const all = [await this.lab.api.find(this.source), ...stages, ...(await this.releases())];
-    const lineOf = (object: Manifest) => `${objects.nameOf(object)}: ${objects.readyOf(object)?.status} ${objects.readyOf(object)?.message}`;
+    const lineOf = (object: Manifest) =>
+      `${objects.nameOf(object)}: ${objects.readyOf(object)?.status} ${objects.readyOf(object)?.message}`;
     return all.flatMap((object) => (object ? lineOf(object) : [])).join('\n');
   }
 

@@ -81,7 +81,10 @@ async function whyPodIsRefused(api: Api, { kind, metadata: { namespace }, spec: 
   // A StatefulSet's template lacks the volumes of its claims.
   const spec = kind === 'StatefulSet' ? withoutMounts(template.spec) : template.spec;
   try {
-    await api.create({ apiVersion: 'v1', kind: 'Pod', metadata: { ...template.metadata, name: 'lab-probe', namespace }, spec }, { dryRun: true });
+    await api.create(
+      { apiVersion: 'v1', kind: 'Pod', metadata: { ...template.metadata, name: 'lab-probe', namespace }, spec },
+      { dryRun: true },
+    );
     return undefined;
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;

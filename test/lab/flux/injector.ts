@@ -1,6 +1,9 @@
 import { Manifest } from '../api';
 
-export const INJECTOR_FLAGS = ['--feature-gates=MutatingAdmissionPolicy=true', '--runtime-config=admissionregistration.k8s.io/v1beta1=true'];
+export const INJECTOR_FLAGS = [
+  '--feature-gates=MutatingAdmissionPolicy=true',
+  '--runtime-config=admissionregistration.k8s.io/v1beta1=true',
+];
 
 const HEAD = { apiVersion: 'admissionregistration.k8s.io/v1beta1', metadata: { name: 'lab-injector' } };
 

@@ -157,16 +157,20 @@ export class FluxLab {
       'kustomize-controller': ['--concurrent=40', '--no-remote-bases'],
       'helm-controller': ['--concurrent=40'],
     };
-    this.cluster.launch({ file: fluxFile(controller) }, ['--metrics-addr=0', `--health-addr=${health}`, ...plumbing[controller], ...flags], {
-      KUBECONFIG: this.cluster.kubeconfig,
-      HOME: this.scratch(),
-      TMPDIR: this.scratch(),
-      SSL_CERT_FILE: this.charts!.certificateFile,
-      // Go sends all but loopback traffic to the proxy. The Git server refuses it, so what a commit's check misses goes nowhere.
-      HTTP_PROXY: this.gitUrl,
-      HTTPS_PROXY: this.gitUrl,
-      AWS_EC2_METADATA_DISABLED: 'true',
-    });
+    this.cluster.launch(
+      { file: fluxFile(controller) },
+      ['--metrics-addr=0', `--health-addr=${health}`, ...plumbing[controller], ...flags],
+      {
+        KUBECONFIG: this.cluster.kubeconfig,
+        HOME: this.scratch(),
+        TMPDIR: this.scratch(),
+        SSL_CERT_FILE: this.charts!.certificateFile,
+        // Go sends all but loopback traffic to the proxy. The Git server refuses it, so what a commit's check misses goes nowhere.
+        HTTP_PROXY: this.gitUrl,
+        HTTPS_PROXY: this.gitUrl,
+        AWS_EC2_METADATA_DISABLED: 'true',
+      },
+    );
   }
 
   private async runStandIns(): Promise<void> {

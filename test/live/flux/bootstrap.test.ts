@@ -19,7 +19,10 @@ describeLive("the manual's patches to Flux", ['kustomize'], () => {
     fs.writeFileSync(path.join(folder, 'gotk-sync.yaml'), '');
     fs.writeFileSync(path.join(folder, 'kustomization.yaml'), documentedBootstrap());
 
-    const built = parseManifests(kustomizeBuild(folder)).map(({ metadata, spec }) => [metadata.name, spec.template.spec.containers[0].args]);
+    const built = parseManifests(kustomizeBuild(folder)).map(({ metadata, spec }) => [
+      metadata.name,
+      spec.template.spec.containers[0].args,
+    ]);
     const expected = CONTROLLERS.map((name) => [name, ['--watch-all-namespaces', ...documentedFlags(name)]]);
     expect(Object.fromEntries(built)).toEqual(Object.fromEntries(expected));
     expect(documentedFlags('kustomize-controller')).toContain('--feature-gates=CancelHealthCheckOnNewRevision=true');

@@ -39,7 +39,9 @@ export const STORE_CHART = {
   'templates/crd.yaml': template('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'tables.{{ .Release.Namespace }}.example.com', {
     spec: crdSpec('Table', '{{ .Release.Namespace }}.example.com'),
   }),
-  'templates/hook.yaml': template('v1', 'ConfigMap', '', { metadata: { name: 'cleaned-up', annotations: { 'helm.sh/hook': 'pre-delete' } } }),
+  'templates/hook.yaml': template('v1', 'ConfigMap', '', {
+    metadata: { name: 'cleaned-up', annotations: { 'helm.sh/hook': 'pre-delete' } },
+  }),
 };
 
 export function addNamespace(chart: Chart, name: string): void {

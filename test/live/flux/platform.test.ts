@@ -41,7 +41,9 @@ describeLive("the README's platform under Flux", [...FLUX, CHARTS[`istio-${ISTIO
       .replace(/(?<=image: ').*?(?=')/, (image) => edits.image ?? image)
       .replace('mesh, host:', '...entrypointProps?.(mesh, chart), $&');
     const appProps = { outdir, delivery: app.delivery({ version: edits.flux }) };
-    const stderr = stderrOf(() => evaluate(code, { appProps, meshProps: { repository: flux.repository, ...edits.mesh }, entrypointProps: edits.entrypoint }));
+    const stderr = stderrOf(() =>
+      evaluate(code, { appProps, meshProps: { repository: flux.repository, ...edits.mesh }, entrypointProps: edits.entrypoint }),
+    );
     expect(stderr).not.toContain('warning');
     await app.commitOutput(outdir);
     expect(await app.settle()).toEqual({});
@@ -81,7 +83,11 @@ describeLive("the README's platform under Flux", [...FLUX, CHARTS[`istio-${ISTIO
     await deploy({ entrypoint: (mesh) => COOKBOOK.keepObjects(mesh.baseRelease) });
     await deploy({ mesh: { baseReleaseName: 'crds' } });
     await deploy({ entrypoint: undefined });
-    const deleted = ['HelmChart istio-system/istio-system-istio-base', 'HelmRelease istio-system/istio-base', 'HelmRepository istio-system/istio-base'];
+    const deleted = [
+      'HelmChart istio-system/istio-system-istio-base',
+      'HelmRelease istio-system/istio-base',
+      'HelmRepository istio-system/istio-base',
+    ];
     expect(await before.losses()).toEqual({ deleted, replaced: [] });
   });
 

@@ -145,7 +145,15 @@ describeLive('failures under Flux', FLUX, () => {
     }
 
     test.concurrent('arrives as it is with output for 2.9', async () => {
-      const values = { password: 'ab\\cd', comma: 'ab,cd=e', list: '{a,b}', quoted: '"ab"', number: '12', lines: 'a\nb\n', 'key.json': '{"a":1}' };
+      const values = {
+        password: 'ab\\cd',
+        comma: 'ab,cd=e',
+        list: '{a,b}',
+        quoted: '"ab"',
+        number: '12',
+        lines: 'a\nb\n',
+        'key.json': '{"a":1}',
+      };
       const { stderr, arrived } = await commitReading('literal', '2.9', values);
       expect(arrived).toEqual(values);
       expect(stderr).not.toContain('warning');

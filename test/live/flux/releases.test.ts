@@ -58,7 +58,14 @@ describeLive('the cookbook on adopting and renaming a release, under Flux', FLUX
   test.concurrent.each(VERSIONS)('a release that Helm installed is adopted, with output for %s', async (version) => {
     const app = await newApp('adopted', version);
     const folder = writeChart(flux.scratch(), 'store', STORE_CHART);
-    run('helm', ['install', 'store-0c1d', folder, `--namespace=${app.name}`, '--create-namespace', `--kubeconfig=${flux.cluster.kubeconfig}`]);
+    run('helm', [
+      'install',
+      'store-0c1d',
+      folder,
+      `--namespace=${app.name}`,
+      '--create-namespace',
+      `--kubeconfig=${flux.cluster.kubeconfig}`,
+    ]);
     const claim = await flux.api.get(ref('v1', 'PersistentVolumeClaim', 'data', app.name));
 
     await app.deploy(store(app, { releaseName: 'store-0c1d' }));
@@ -78,19 +85,22 @@ describeLive('the cookbook on adopting and renaming a release, under Flux', FLUX
     expect(await hasRunDeleteHook(app)).toBe(true);
   });
 
-  test.concurrent.each(VERSIONS)('a release moves to a later stage in three commits, and back in one, with output for %s', async (version) => {
-    const app = await newApp('moved', version);
-    const before = await installed(app, store(app));
-    const later = { stage: k8s.Stage.APPS };
-    const stageOfRelease = async () => (await app.releases())[0].metadata.labels['kustomize.toolkit.fluxcd.io/name'];
+  test.concurrent.each(VERSIONS)(
+    'a release moves to a later stage in three commits, and back in one, with output for %s',
+    async (version) => {
+      const app = await newApp('moved', version);
+      const before = await installed(app, store(app));
+      const later = { stage: k8s.Stage.APPS };
+      const stageOfRelease = async () => (await app.releases())[0].metadata.labels['kustomize.toolkit.fluxcd.io/name'];
 
-    for (const build of [store(app, {}, keepRelease), store(app, later, keepRelease), store(app, later)]) await app.deploy(build);
-    expect(await stageOfRelease()).toBe(`${app.name}-apps`);
-    await app.deploy(store(app));
-    expect(await stageOfRelease()).toBe(`${app.name}-controllers`);
-    expect(await before.losses()).toEqual(NOTHING_LOST);
-    expect(await recordsOf(app)).toEqual(['main.v1']);
-  });
+      for (const build of [store(app, {}, keepRelease), store(app, later, keepRelease), store(app, later)]) await app.deploy(build);
+      expect(await stageOfRelease()).toBe(`${app.name}-apps`);
+      await app.deploy(store(app));
+      expect(await stageOfRelease()).toBe(`${app.name}-controllers`);
+      expect(await before.losses()).toEqual(NOTHING_LOST);
+      expect(await recordsOf(app)).toEqual(['main.v1']);
+    },
+  );
 
   test.concurrent.each(VERSIONS)('a release gets another chart in three commits, with output for %s', async (version) => {
     const app = await newApp('charted', version);

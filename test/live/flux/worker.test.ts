@@ -40,7 +40,10 @@ describeLive('the cookbook on a worker, under Flux', [...FLUX, ...STAND_INS.flat
         addWorker(root);
         root.node.findAll().filter(ApiObject.isApiObject).forEach(redirect);
       });
-      expect((await app.settle()).stuck).toMatchObject({ stage: 'policy', message: expect.stringContaining('no matches for kind "Keelson') });
+      expect((await app.settle()).stuck).toMatchObject({
+        stage: 'policy',
+        message: expect.stringContaining('no matches for kind "Keelson'),
+      });
 
       await generateConstraintCrds(flux.cluster);
       await app.converge();

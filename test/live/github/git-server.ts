@@ -15,7 +15,11 @@ export function writeFiles(folder: string, files: Record<string, string>): void 
 export function createRepository(folder: string, files: Record<string, string>): string {
   writeFiles(folder, files);
   const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=Lab', '-c', 'user.email=lab@example.com', ...args], { cwd: folder, env: GIT_ENV, encoding: 'utf8' });
+    execFileSync('git', ['-c', 'user.name=Lab', '-c', 'user.email=lab@example.com', ...args], {
+      cwd: folder,
+      env: GIT_ENV,
+      encoding: 'utf8',
+    });
   git('init', '--quiet', '--initial-branch=main');
   git('add', '.');
   git('commit', '--quiet', '--message=First');
