@@ -51,6 +51,13 @@ test('the documented steps take the example through cdk8s synth into a Git commi
   expect(committed).toContain('clusters/production/platform/apps/production/deployment.apps_api.yaml');
 });
 
+test('the manual shows what publish prints', () => {
+  const gitops = checkout();
+  publish(synthesized('shop', 'cart'), gitops);
+  const printed = publish(synthesized('shop'), gitops).replace(path.join(gitops, 'clusters/test'), '../gitops/clusters/production');
+  expect(samplesIn('docs/reference/repository.md').map(({ code }) => code.trim())).toContain(printed);
+});
+
 test('a second publish removes what is gone and keeps other files', () => {
   const gitops = checkout();
   const target = path.join(gitops, 'clusters/test/platform');
