@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { rulesByTopic } from './rule-topics';
 import { CATALOGUE, CatalogueEntry } from '../src/checks/catalogue';
 import {
   ALB_CONTROLLER,
@@ -38,7 +39,7 @@ function compatibilityPage(): string {
 
 ## Libraries
 
-The package is tested at the lowest version of each library.
+The package is tested with the lowest and the newest version in each library's range.
 
 ${table(['Needs', 'Version'], [['Node.js, for Python users too', `\`${engines.node}\``], ...peers])}
 
@@ -53,8 +54,9 @@ A version in this table is not a recommendation: it may be out of support or hav
 [Istio's security bulletins](https://istio.io/latest/news/security/), and prefer a patched version to a rendered one.
 
 \`IstioFoundation\` refuses Istio older than 1.24.0, and in ambient mode older than 1.26.0.
-The gateway chart's schema rejects all values under Helm 3.18.5 and later in every 1.24 release and before 1.25.5, 1.26.4 and 1.27.1, so Keelson turns schema validation off for those
-(of the rendered ones: ${ISTIO.versions.filter(hasBrokenGatewaySchema).join(', ')}).
+
+Under Helm 3.18.5 and later, the schema of older gateway charts rejects all values, so Keelson turns schema validation off for them. That applies to
+all of Istio 1.24, and to the patches before 1.25.5, 1.26.4 and 1.27.1. In the table, those are ${ISTIO.versions.filter(hasBrokenGatewaySchema).join(' and ')}.
 
 \`base\`, \`cni\` and \`gateway\` are common names. In a \`HardenedHelmRelease\` of your own they count as Istio's only when the
 repository's address has the word \`istio\` in it.
@@ -68,11 +70,22 @@ ${table(['Istio', 'Kubernetes'], ranges)}
 `;
 }
 
-function checkRows(source: CatalogueEntry['source']): string[][] {
-  return CATALOGUE.filter((entry) => entry.source === source).map(({ id, severity, fatal, summary, consequence }) => {
-    const cells = [`\`${id}\``, fatal ? 'fatal' : severity, summary];
-    return consequence ? [...cells, consequence] : cells;
+function rowOf({ id, severity, fatal, summary, consequence }: CatalogueEntry): string[] {
+  const cells = [`\`${id}\``, fatal ? 'fatal' : severity, summary];
+  return consequence ? [...cells, consequence] : cells;
+}
+
+function ruleSections(): string {
+  const sections = [...rulesByTopic()].map(([topic, rules]) => {
+    return `### ${topic}\n\n${table(['Id', 'Severity', 'Rule', 'Otherwise'], rules.map(rowOf))}`;
   });
+  return sections.join('\n\n');
+}
+
+function constructTable(source: CatalogueEntry['source']): string {
+  const entries = CATALOGUE.filter((entry) => entry.source === source);
+  entries.sort((one, other) => one.id.localeCompare(other.id, 'en'));
+  return table(['Id', 'Severity', 'When'], entries.map(rowOf));
 }
 
 function pinnedReleases(): string[] {
@@ -89,7 +102,7 @@ This page lists every check that Keelson has. At synth, the [rules](#rules) read
 
 ## Listing and acknowledging findings
 
-Acknowledge a finding by its id, for a construct and everything below it. A guardrail's name is an id too.
+[Acknowledge a finding](../concepts.md#findings) by its id. For a guardrail, the id is its name.
 
 \`\`\`ts
 import { Chart } from 'cdk8s';
@@ -104,26 +117,28 @@ if (k8s.Findings.of(app).list().length > 0) throw new Error('the platform has op
 app.synth();
 \`\`\`
 
-A *fatal* finding cannot be acknowledged. Synth warns if you try, or if the id does not exist.
+Synth warns if you acknowledge a fatal finding, or an id that does not exist.
 
 \`list()\` returns the errors and warnings of a construct and everything below it. For an app, that includes everything that would stop
 synth, except problems with the output folder and cycles of cdk8s's \`addDependency\`.
 
 ## Missing or unknown
 
-Keelson reports a missing object, such as the Service that a route leads to, only if nothing else could create it. Otherwise
-the result is *unknown*.
+Keelson reports a missing object, such as the Service that a route leads to, only if nothing else could create it. So the result is
+[unknown](../concepts.md#unknowns) in these namespaces:
 
-| In the object's namespace | The result |
+- One whose Namespace is not among the manifests, and \`kube-system\`, \`kube-public\` and \`kube-node-lease\`.
+- One with a Helm release that is not rendered, other than Istio's gateway chart.
+- One in which a \`serviceRef\` names a Service that is defined elsewhere.
+- One to which Flux or Argo CD applies a folder that is not among the manifests.
+
+A custom resource in the namespace may also create objects:
+
+| The custom resource | A missing object is |
 | --- | --- |
-| The Namespace itself is not among the manifests | Unknown |
-| A Helm release that is not rendered, other than Istio's gateway chart | Unknown |
-| A \`serviceRef\` to a Service that is defined elsewhere | Unknown |
-| A folder that Flux or Argo CD applies there, and that is not among the manifests | Unknown |
-| The namespace is \`kube-system\`, \`kube-public\` or \`kube-node-lease\` | Unknown |
-| A custom resource that is known to make objects, such as a Flagger Canary | Unknown for the kinds that it makes, and reported for others |
-| A custom resource of a kind that Keelson does not know | Unknown for workloads, Services, ServiceAccounts, ConfigMaps, Secrets and volume claims. Any other missing kind is a warning |
-| Only built-in kinds, and custom ones that make nothing, such as a PodMonitor | Reported |
+| Creates nothing, like a PodMonitor or a kind that you [declare inert](command-line.md#unknowns) | Reported |
+| Is known to create objects, like a Flagger Canary | Unknown if it is of a kind that the resource creates. Otherwise it is reported |
+| Is of a kind that Keelson does not know | Unknown if it is a workload, Service, ServiceAccount, ConfigMap, Secret or volume claim. Otherwise it is a warning |
 
 Some objects are usually made outside Git, so their absence is always unknown:
 
@@ -131,11 +146,8 @@ Some objects are usually made outside Git, so their absence is always unknown:
 - A CRD. Keelson does recognize those that common charts install.
 - An object with no namespace, such as a ClusterRole. It is reported if its name looks like a misspelling of a known one.
 
-If a custom kind makes no Kubernetes objects, say so: list it as \`Kind.group\` in the \`inertKinds\` of your \`GitOpsApp\`, pass
-\`--inert-kind\` to the command line, or annotate its CRD or any object of that kind with \`keelson/inert: "true"\`.
-
-No object is reported as missing in a plain cdk8s \`App\`, where the rules see only Keelson's own objects. Nor is one while a
-construct is invalid, or an object has a field of the wrong type.
+In a plain cdk8s \`App\`, the rules see only Keelson's own objects, so nothing is reported as missing. Missing objects are also not reported
+until you have fixed any invalid construct, and any field of the wrong type.
 
 ## Schemas
 
@@ -146,34 +158,35 @@ A cluster can be newer than those schemas. So an unknown field or enum value is 
 
 - It looks like a misspelling of a known one, as \`configmap\` does of \`configMap\`.
 - The kind is Kubernetes' own, and \`kubernetesVersion\` or \`--kubernetes-version\` is in that range.
-- The kind's CRD is among the manifests, or they install it from a chart that is no newer than Keelson's copy.
+- The kind's CRD is among the manifests, or comes from a chart there that is no newer than Keelson's copy.
 
-Otherwise it is a warning, or unknown if you have set a newer version. **Set the version**: only then can Keelson also tell that a field or an
+Otherwise it is a warning, or unknown if your Kubernetes is newer than that range. **Set the Kubernetes version**: only then can Keelson also tell that a field or an
 \`apiVersion\` is too new for your cluster.
 
-A value with a placeholder, such as \`\${NAME}\` or SOPS's \`ENC[...]\`, is not checked. A missing field is no error if a kustomization
-may add it.
+A value with a placeholder, such as \`\${NAME}\` or SOPS's \`ENC[...]\`, is not checked. A missing field is not an error if a kustomization
+might add it.
 
 ## How much is caught
 
-Each row changes valid input at random, and compares Keelson's verdict with the real program's. [Testing](../testing.md) says how to run them.
+These tests make random changes to valid input, and compare Keelson's verdict with the real program's. [Testing](../testing.md#recordings) says how to run them.
 
-| Program | Input | It refuses | Of those, Keelson |
+| Program | Input | The program refuses | Of those, Keelson |
 | --- | --- | --- | --- |
-| kube-apiserver 1.34.3, with strict validation | 3,000 single mutations of the examples and two public applications | 1,749 | refuses 99.5% with the CRDs among the manifests. Without them it refuses 95.1%, and warns of nearly all the rest |
-| Istio 1.29.6's validator and CRDs | 2,720 single mutations of 13 objects | 1,342 | reports 99.3% |
-| The load balancer controller 3.5.0 | 968 groups of Ingresses | 509 | refuses 503, and warns of the 6 that something outside Git could avert |
+| kube-apiserver 1.34.3, with strict validation | 3,000 objects from the examples and two public applications, each with one change | 1,749 | refuses 99.5% with the CRDs among the manifests. Without them it refuses 95.1%, and warns of nearly all the rest |
+| Istio 1.29.6's validator and CRDs | 2,720 variants of 13 objects, each with one change | 1,342 | reports 99.3% |
+| The load balancer controller 3.5.0 | 968 groups of Ingresses | 509 | refuses 503. It only warns of the other 6, since something outside Git could make them valid |
 
-In these runs Keelson refused nothing that the real program accepts. The rules were written with those inputs at hand, but fresh random seeds gave the same
-shares to within one point, for the API server and the controller. One difference is deliberate: Keelson refuses a HelmRelease whose \`values\`
-is not a map, which the API server accepts and Flux then refuses. The warnings about events such as a node drain follow upstream's source,
-and few of them were reproduced.
+In these tests Keelson refuses nothing that the real program accepts, with one deliberate exception: a HelmRelease whose \`values\` is not a map.
+The API server accepts that, but Flux then refuses it.
+
+The rules were developed against these same inputs. With other random seeds, the shares for the API server and the controller stay within one point.
+The warnings about later events, such as a node drain, are based on upstream's source code, and few of them were reproduced.
 
 | Not caught | Such as |
 | --- | --- |
 | CEL | An admission policy's expressions, and the validation rules of CRDs other than Istio's |
 | Rarer validation | Webhook configurations, a CRD's own spec, old volume types, quotas with scopes, the values in an EnvoyFilter's patches |
-| Some references | StorageClasses, RuntimeClasses, and a misspelt Secret in a workload that a \`SecretSyncRole\` lists, unless [both halves](both-halves.md) are checked |
+| Some references | A missing StorageClass or RuntimeClass. A misspelt name of a synced Secret, unless you [check both halves](both-halves.md) |
 | What only the account or the cluster knows | A subnet, certificate, web ACL or image that does not exist; a Fargate profile; full nodes |
 | What only the application knows | The ports that it listens on and their protocols, beyond what their numbers and names say |
 
@@ -181,19 +194,21 @@ and few of them were reproduced.
 
 ## Rules
 
-${table(['Id', 'Severity', 'Rule', 'Otherwise'], checkRows('rule'))}
+Each rule says what must be true, and what happens otherwise.
+
+${ruleSections()}
 
 ## Findings of the cdk8s constructs
 
 Only synth reports these, and \`keelson check\` does not. Acknowledge them like any other. Synth prints the fatal ones without their id.
 
-${table(['Id', 'Severity', 'When'], checkRows('cdk8s'))}
+${constructTable('cdk8s')}
 
 ## Findings of the AWS CDK constructs
 
 Acknowledge a warning with \`Annotations.of(construct).acknowledgeWarning(id, reason)\`.
 
-${table(['Id', 'Severity', 'When'], checkRows('aws'))}
+${constructTable('aws')}
 `;
 }
 

@@ -15,8 +15,8 @@ export interface CatalogueEntry extends CheckDescription {
 
 /** What synth also reports under a rule's id, since it knows which objects a chart rendered. */
 const OF_RENDERED_CHARTS: Readonly<Record<string, string>> = {
-  'daemonset-on-fargate': "At synth, a rendered chart's DaemonSet has also taken the Fargate exclusion.",
-  'staged-too-early': "At synth, this also holds for what a rendered chart's workloads need.",
+  'daemonset-on-fargate': 'Synth also checks that `daemonSet: true` took effect in a rendered chart.',
+  'staged-too-early': 'Synth also checks the workloads of a rendered chart.',
 };
 
 const ERROR_MARK = '**Error.** ';

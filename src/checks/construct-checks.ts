@@ -11,7 +11,7 @@ export const CONSTRUCT_CHECKS = {
   'ack-unwatched': { severity: 'warning', summary: 'An ACK resource is in a namespace that no controller watches.' },
   'affinity-path-unset': {
     severity: 'warning',
-    summary: 'The values have an affinity somewhere other than where the Fargate exclusion goes.',
+    summary: 'A release with `daemonSet` has an affinity in a value other than `affinity`, and does not set `affinityPaths`.',
   },
   'mesh-value-needs-sidecars': {
     severity: 'error',
@@ -22,7 +22,10 @@ export const CONSTRUCT_CHECKS = {
     summary: 'cni is kept off some nodes, where ambient pods would start outside the mesh.',
   },
   'call-leaves-team': { severity: 'warning', summary: "A team's workload may call a Service whose owner must still admit it." },
-  'caller-egress-denied': { severity: 'warning', summary: "A caller's namespace denies egress, and its pods are unknown." },
+  'caller-egress-denied': {
+    severity: 'warning',
+    summary: "An allowed caller's namespace denies egress, and Keelson does not know which pods to let out.",
+  },
   'caller-skips-waypoint': {
     severity: 'error',
     summary: 'A caller that is not in ambient mode would go around the waypoint that must check it, and be refused.',
@@ -41,8 +44,11 @@ export const CONSTRUCT_CHECKS = {
   'chart-renders-secret': { severity: 'error', summary: 'A rendered chart has a Secret with data, which would be committed.' },
   'chart-version-differs': { severity: 'warning', summary: "A local copy of a chart has another version than the release's." },
   'default-service-account': { severity: 'warning', summary: 'An allowed caller has no service account of its own.' },
-  'dns-host-ambiguous': { severity: 'warning', summary: 'A host has an internal and an internet-facing load balancer, and one record.' },
-  'dns-host-unpublished': { severity: 'warning', summary: "`ExternalDns` writes a load balancer's host to no zone that its clients see." },
+  'dns-host-ambiguous': {
+    severity: 'warning',
+    summary: 'A host has an internal and an internet-facing load balancer, but only one DNS record.',
+  },
+  'dns-host-unpublished': { severity: 'warning', summary: '`ExternalDns` would not put a host in any zone that its clients can look up.' },
   'dns-internal-host-published': { severity: 'error', summary: '`ExternalDns` would take an internal host for an internet-facing one.' },
   'file-collision': { severity: 'error', fatal: true, summary: 'Two objects would share a file on a disk that ignores case.' },
   'gateway-api-missing': { severity: 'warning', summary: 'An `AlbMeshedGateway` or a `Team` has a Gateway, and nothing installs its CRD.' },
@@ -56,7 +62,10 @@ export const CONSTRUCT_CHECKS = {
     severity: 'warning',
     summary: 'A project is domain-scoped, so the name of its workload identity pool is a guess.',
   },
-  'guardrail-kind': { severity: 'warning', summary: 'A guardrail names a kind that is close to, but not, that of an object.' },
+  'guardrail-kind': {
+    severity: 'warning',
+    summary: "A guardrail's kind matches no object, but would with another API group or without its plural `s`.",
+  },
   'guardrail-plural': { severity: 'error', summary: "A guardrail's plural differs from that of the CRD." },
   'helm-warning': { severity: 'warning', summary: '`helm template` printed a warning.' },
   'outside-hosts-not-enforced': {
@@ -78,7 +87,8 @@ export const CONSTRUCT_CHECKS = {
   },
   'misspelt-prop': {
     severity: 'error',
-    summary: 'A member differs from an unset prop only by case, underscores, one letter or a swap of two.',
+    summary:
+      'A name looks like a misspelling of a prop that is not set: it differs by case, underscores, one letter or two swapped letters.',
   },
   'opt-out-ignored': { severity: 'warning', summary: 'A pod that declines a sidecar is in an ambient namespace, and so in the mesh.' },
   'opt-out-refused': { severity: 'error', summary: "A pod opts out of ambient mode alone, which the mesh's admission guard refuses." },
@@ -120,7 +130,7 @@ export const CONSTRUCT_CHECKS = {
   'unknown-prop': {
     severity: 'warning',
     summary:
-      "A nested object, or a method's options, has a member that is not a prop, or a prop stands beside the object that it belongs in.",
+      "A nested object or a method's options have a name that is not a prop. Or a prop is outside the nested object that it belongs in.",
   },
   'chart-value-unknown': {
     severity: 'warning',

@@ -209,7 +209,7 @@ export interface HardenedHelmReleaseProps {
   /**
    * The stage of the release and its source. A release in a meshed namespace needs `Stage.APPS`.
    *
-   * Under Flux, a move to a later stage uninstalls the release, unless you follow the cookbook on renaming a release.
+   * Under Flux, a move to a later stage uninstalls the release, unless you follow docs/guides/release-rename.md.
    *
    * @default Stage.CONTROLLERS
    */

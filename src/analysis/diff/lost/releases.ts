@@ -15,9 +15,9 @@ import { departures } from '../fate/departures';
 import { keepsItsObjects, releaseOf, Uninstall, uninstalls } from '../fate/uninstalls';
 import { objectList } from '../wording';
 
-const COOKBOOK = 'docs/guides/release-rename.md';
-const FOR_NEW_STAGE_OR_CHART = `to keep its data, follow "Changing a release's stage or chart" in ${COOKBOOK}`;
-const FOR_NEW_NAME = `keep the old name and namespace, or follow "Renaming" in ${COOKBOOK}`;
+const GUIDE = 'docs/guides/release-rename.md';
+const FOR_NEW_STAGE_OR_CHART = `to keep its data, follow "Changing a release's stage or chart" in ${GUIDE}`;
+const FOR_NEW_NAME = `keep the old name and namespace, or follow "Renaming" in ${GUIDE}`;
 
 export function isRelease(snapshot: Snapshot, resource: Resource): boolean {
   return releaseOf(snapshot, resource) !== undefined;

@@ -46,7 +46,7 @@ function* foreignArns(snapshot: Snapshot, balancer: LoadBalancer): Iterable<Viol
 export const albAccount: Rule = {
   id: 'alb-account',
   severity: 'error',
-  summary: "The certificates and the web ACL of an ALB are of one account, which is that of the controller's role.",
+  summary: "An ALB's certificates and web ACL are in the same account as the controller's role.",
   consequence: 'AWS would not find it and the controller would stop updating the whole group',
   *check(snapshot) {
     for (const balancer of loadBalancers(snapshot)) yield* foreignArns(snapshot, balancer);

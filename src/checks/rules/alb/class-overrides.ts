@@ -22,7 +22,7 @@ export const albClassOverrides: Rule = {
   id: 'alb-class-overrides',
   severity: 'error',
   summary: 'No annotation of an Ingress contradicts the IngressClassParams of its class.',
-  consequence: 'the class would win without a word',
+  consequence: 'the class would silently win',
   *check(snapshot) {
     for (const ingress of albIngresses(snapshot)) {
       const { resource, albClass } = ingress;

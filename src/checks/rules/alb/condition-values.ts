@@ -17,7 +17,7 @@ function violationOf(route: AlbRoute): Violation | undefined {
 export const albConditionValues: Rule = {
   id: 'alb-condition-values',
   severity: 'error',
-  summary: `The conditions of an ALB rule have at most ${MAX_VALUES} values with its host and path.`,
+  summary: `An ALB rule has at most ${MAX_VALUES} condition values, counting its host and path.`,
   consequence: 'the controller would stop updating the whole group',
   check(snapshot) {
     return albIngresses(snapshot).flatMap(({ rules }) => rules.map(violationOf).find(Boolean) ?? []);

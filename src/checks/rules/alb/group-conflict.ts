@@ -24,8 +24,7 @@ function* secondDefaultBackends(balancer: LoadBalancer): Iterable<Violation> {
 export const albGroupConflict: Rule = {
   id: 'alb-group-conflict',
   severity: 'error',
-  summary:
-    'The members of an ALB group agree on every setting of which a load balancer has only one, and one at most has a default backend.',
+  summary: "The members of an ALB group agree on the load balancer's own settings, such as its scheme. At most one has a default backend.",
   consequence: 'the controller would stop updating the whole group',
   *check(snapshot) {
     for (const balancer of loadBalancers(snapshot)) {

@@ -43,7 +43,8 @@ function* detachedWebAcls({ group, members }: LoadBalancer): Iterable<Violation>
 export const albGroupInherits: Rule = {
   id: 'alb-group-inherits',
   severity: 'error',
-  summary: "No member of an ALB group silently takes another's scheme, address type, inbound ranges, prefix lists, WAF or HTTPS redirect.",
+  summary:
+    "No member of an ALB group silently inherits another's scheme, address type, inbound ranges, prefix lists, WAF or HTTPS redirect.",
   consequence: 'it would be reached differently than it declares',
   *check(snapshot) {
     for (const balancer of loadBalancers(snapshot)) {

@@ -122,7 +122,7 @@ export const albRefusedByAws: Rule = {
   id: 'alb-refused-by-aws',
   severity: 'error',
   summary:
-    "An ALB's name, attributes, certificates and health checks are within what AWS takes, and HTTP/2 and gRPC targets are behind HTTPS only.",
+    "AWS accepts an ALB's name, attributes, certificates and health checks. HTTP/2 and gRPC targets are only behind HTTPS listeners.",
   consequence: 'AWS would refuse it and the controller would stop updating the whole group',
   *check(snapshot) {
     for (const balancer of loadBalancers(snapshot)) {

@@ -44,7 +44,7 @@ function* shadowedRules(balancer: LoadBalancer): Iterable<Violation> {
 export const albShadowedHost: Rule = {
   id: 'alb-shadowed-host',
   severity: 'error',
-  summary: "No earlier rule of an ALB takes a host's requests to another gateway, protocol or login.",
+  summary: "No earlier rule of an ALB matches a host's requests, and sends them to another gateway, protocol or login.",
   consequence: 'its own rule would never be reached',
   *check(snapshot) {
     for (const balancer of loadBalancers(snapshot)) yield* shadowedRules(balancer);

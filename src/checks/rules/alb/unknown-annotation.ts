@@ -73,8 +73,9 @@ function* unknownConditions({ resource, rules }: AlbIngress): Iterable<Violation
 export const unknownAnnotation: Rule = {
   id: 'unknown-annotation',
   severity: 'warning',
-  summary: 'The load balancer controller knows each of its annotations on an Ingress or its Services, and each kind of condition.',
-  consequence: 'the controller would pass over it without a word',
+  summary:
+    'The load balancer controller knows each annotation that is meant for it, on an Ingress or its Services. It also knows each field in a `conditions.*` annotation.',
+  consequence: 'the controller would silently ignore it',
   *check(snapshot) {
     const ingresses = albIngresses(snapshot);
     const services = new Set(targetGroups(snapshot).flatMap(({ service }) => service?.resource ?? []));

@@ -50,7 +50,8 @@ function exposure(snapshot: Snapshot, wildcard: AlbRoute, route: AlbRoute, own: 
 export const wildcardExposesHost: Rule = {
   id: 'wildcard-exposes-host',
   severity: 'error',
-  summary: 'On no listener does a wildcard cover a host of the same gateway that has a stricter scheme, inbound ranges, WAF, login or TLS.',
+  summary:
+    'A wildcard does not cover a better protected host of the same gateway: one with a stricter scheme, inbound ranges, WAF, login or TLS.',
   consequence: "a request sent to the wildcard's listener with that Host header would get through",
   *check(snapshot) {
     const keyOf = ({ serviceKey, port }: AlbRoute, host: string) => `${serviceKey}:${port} ${host}`;

@@ -31,7 +31,7 @@ function withoutAdditions(grant: TeamGrant, older: TeamGrant): TeamGrant {
 export const staleTeamFile: Rule = {
   id: 'stale-team-file',
   severity: 'warning',
-  summary: "A team's output was made from the team file that its platform has now, or from one that only granted less.",
+  summary: "A team's output was made from the current team file, or from an older one to which the platform has only added.",
   consequence: 'it was written and checked for a mesh, hosts or limits that may no longer hold',
   *check(snapshot) {
     for (const { grant, platform, app } of grantedTeams(snapshot)) {
@@ -53,7 +53,7 @@ export const staleTeamFile: Rule = {
 export const teamWithoutGrant: Rule = {
   id: 'team-without-grant',
   severity: 'warning',
-  summary: "The platform of a team's output has a `Team` for that folder.",
+  summary: "The platform has a `Team` whose `path` is the folder of a team's output.",
   consequence: 'nothing applies that folder',
   *check(snapshot) {
     const granted = new Set(grantedTeams(snapshot).map(({ app }) => app));

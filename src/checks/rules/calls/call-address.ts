@@ -52,7 +52,7 @@ function remedyFor(snapshot: Snapshot, { from }: Address, serviceKey: string): s
 export const callAddress: Rule = {
   id: 'call-address',
   severity: 'warning',
-  summary: "An address that a workload is configured with, and that has the form of a Service's name, resolves from its namespace.",
+  summary: "If a workload is configured with an address that looks like a Service's name, that name resolves from its namespace.",
   consequence: 'its calls would fail',
   *check(snapshot) {
     const unresolved = attempts(snapshot).filter((attempt) => isUnresolved(snapshot, attempt));

@@ -71,7 +71,8 @@ function enforcedAt(snapshot: Snapshot, policy: AuthorizationPolicy): readonly S
 export const callLimitVoided: Rule = {
   id: 'call-limit-voided',
   severity: 'warning',
-  summary: "No wider ALLOW policy, or one for a workload with the same service account, voids an `allowTo`'s `methods` or `pathPrefixes`.",
+  summary:
+    'The `methods` or `pathPrefixes` of an `allowTo` are not defeated by a wider ALLOW policy, or by a policy for another workload with the same service account.',
   consequence: 'the limit does not hold',
   *check(snapshot) {
     for (const policy of snapshot.ofKind(AUTHORIZATION_POLICY).filter(({ annotations }) => annotations[LIMITED_CALL])) {

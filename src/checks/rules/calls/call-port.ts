@@ -29,7 +29,7 @@ function remedyFor(snapshot: Snapshot, service: Service, port: number | undefine
 export const callPort: Rule = {
   id: 'call-port',
   severity: 'warning',
-  summary: "A Service's address that a workload is configured with has a port of that Service.",
+  summary: "If a workload is configured with a Service's address, the Service has that port.",
   consequence: 'its calls would fail',
   *check(snapshot) {
     for (const address of configuredAddresses(snapshot)) {

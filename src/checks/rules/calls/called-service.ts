@@ -22,7 +22,7 @@ export function missingCallee(snapshot: Snapshot, key: string): Omit<Violation, 
 export const calledService: Rule = {
   id: 'called-service',
   severity: 'error',
-  summary: 'The Service that an `allowTo` names exists. If it is defined elsewhere, only the caller has a policy for the call.',
+  summary: "The Service that an `allowTo` names exists. If it is defined outside the app, Keelson writes only the caller's policy.",
   consequence: 'nothing admits the caller there',
   *check(snapshot) {
     for (const resource of snapshot.ofKind(NETWORK_POLICY)) {

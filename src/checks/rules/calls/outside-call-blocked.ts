@@ -59,7 +59,7 @@ function violationOf(call: Judged): Violation {
 export const outsideCallBlocked: Rule = {
   id: 'outside-call-blocked',
   severity: 'warning',
-  summary: 'A workload that is configured to call something outside the cluster is let out to it, by NetworkPolicies and by its sidecar.',
+  summary: 'If a workload is configured with an address outside the cluster, its NetworkPolicies and its sidecar allow that call.',
   consequence: 'its calls would fail',
   *check(snapshot) {
     const calls = outsideCalls(snapshot).map((call) => judged(snapshot, call));

@@ -44,7 +44,7 @@ function egressRemedy({ port, vpcCidr }: Database): string {
 export const databaseEgress: Rule = {
   id: 'database-egress',
   severity: 'warning',
-  summary: "The NetworkPolicies of a pod that reads a database's synced Secret let it out to that database.",
+  summary: "If a pod reads a database's synced Secret, its NetworkPolicies let it reach that database.",
   consequence: 'its connections to the database would time out',
   *check(snapshot) {
     for (const sync of secretSyncs(snapshot)) {
@@ -71,7 +71,7 @@ export const databaseEgress: Rule = {
 export const databaseClosed: Rule = {
   id: 'database-closed',
   severity: 'warning',
-  summary: "Some rule of a database's security groups admits its port, if pods read its synced Secret.",
+  summary: "If pods read a database's synced Secret, the database's security groups open its port.",
   consequence: 'every connection to it would time out',
   *check(snapshot) {
     for (const sync of secretSyncs(snapshot)) {

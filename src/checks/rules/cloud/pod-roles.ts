@@ -70,7 +70,7 @@ function unusedRemedy(snapshot: Snapshot, { namespace, serviceAccount }: PodRole
 export const podRoleUnused: Rule = {
   id: 'pod-role-unused',
   severity: 'warning',
-  summary: 'Some pod uses each ServiceAccount that a stack gives a role.',
+  summary: 'Each ServiceAccount that has an IAM role in a stack is used by some pod.',
   consequence: "the pods that were meant would have their node's role, or none",
   *check(snapshot) {
     for (const role of podRoles(snapshot).filter((one) => !isUsed(snapshot, one))) {
@@ -101,7 +101,7 @@ function missingRoleRemedy(account: string, given: ReadonlySet<string>): string 
 export const podRoleMissing: Rule = {
   id: 'pod-role-missing',
   severity: 'warning',
-  summary: 'Some stack gives a role to each ServiceAccount whose pods wait for one.',
+  summary: 'If pods wait for an IAM role, some stack gives their ServiceAccount one.',
   consequence: 'those pods would never be created',
   *check(snapshot) {
     if (!snapshot.facts.cloud) return;

@@ -114,7 +114,7 @@ function* missingGrants(snapshot: Snapshot, sync: SecretSync): Iterable<Violatio
 export const syncNotGranted: Rule = {
   id: 'sync-not-granted',
   severity: 'error',
-  summary: 'A Role lets a sync roll its workloads and, unless its access entry does, write its Secret.',
+  summary: 'A Role lets a secret sync restart its workloads. It also lets the sync write its Secret, unless an access entry does.',
   consequence: 'the cluster would refuse the sync, and the stack would fail to deploy',
   *check(snapshot) {
     for (const sync of secretSyncs(snapshot)) {

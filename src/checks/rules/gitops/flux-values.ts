@@ -10,7 +10,7 @@ const PUNCTUATED = /(pass(word|wd|phrase)?|pwd|secret|credentials?|dsn|connectio
 export const fluxValueNotLiteral: Rule = {
   id: 'flux-value-not-literal',
   severity: 'warning',
-  summary: 'A HelmRelease takes a password or JSON from `valuesFrom` literally, and not in the notation of `helm --set`.',
+  summary: 'Flux passes a password or JSON from `valuesFrom` to the chart unchanged, and does not parse it as `helm --set` would.',
   consequence: 'Flux would drop each backslash from it, and a comma would fail the release with part of the value in its status',
   *check(snapshot) {
     for (const resource of snapshot.ofKind(HELM_RELEASE)) {

@@ -40,7 +40,7 @@ export const plaintextSecret: Rule = {
   id: 'plaintext-secret',
   severity: 'error',
   summary:
-    'No Secret holds a value in the clear. Empty values, placeholders, references to a secret manager and those that SOPS encrypted are fine.',
+    'No Secret has an unencrypted value. Empty values, placeholders, references to a secret manager and values that SOPS encrypted are fine.',
   consequence: 'anyone who can read the repository or its history could read it',
   *check(snapshot) {
     for (const resource of snapshot.ofKind('Secret')) {

@@ -127,7 +127,8 @@ function* idlePatches(snapshot: Snapshot): Iterable<Violation> {
 export const istioIgnores: Rule = {
   id: 'istio-ignores',
   severity: 'warning',
-  summary: 'A Sidecar, DestinationRule, Telemetry or EnvoyFilter applies to something, and has no rival for the same pods.',
+  summary:
+    'A Sidecar, DestinationRule, Telemetry or EnvoyFilter applies to something, and does not compete with another for the same pods.',
   consequence: 'Istio would ignore it',
   *check(snapshot) {
     yield* selectingNothing(snapshot, [...sidecars(snapshot), ...telemetries(snapshot), ...envoyFilters(snapshot)]);

@@ -50,7 +50,7 @@ function usesOwnTemplate(snapshot: Snapshot, { annotations }: Workload): boolean
 export const proxyNotInjected: Rule = {
   id: 'proxy-not-injected',
   severity: 'error',
-  summary: "Istio's injector is asked to replace every image `auto`.",
+  summary: "Each pod with the placeholder image `auto` goes through Istio's injector, which replaces it.",
   consequence: 'its pods would never start',
   *check(snapshot) {
     for (const workload of authoredAndImplied(snapshot)) {
@@ -99,7 +99,7 @@ function unserved(snapshot: Snapshot, resource: Resource, revision: string): Vio
 export const injectorMissing: Rule = {
   id: 'injector-missing',
   severity: 'warning',
-  summary: 'A namespace or a workload asks for proxies from a revision of Istio that is installed.',
+  summary: 'The Istio revision from which a namespace or workload asks for proxies is installed.',
   consequence: "new pods would get no proxy, or be refused by Keelson's admission guard",
   *check(snapshot) {
     if (meshSettings(snapshot).controlPlanes.length === 0) return;

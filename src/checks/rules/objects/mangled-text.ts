@@ -28,7 +28,7 @@ export const mangledText: Rule = {
   id: 'mangled-text',
   severity: 'error',
   summary:
-    'A staged repository has no C1 control character, no half of a surrogate pair, no key named `<<`, and no annotation of several lines that starts with a tab.',
+    'The output has no text that kustomize cannot carry: a C1 control character, half of a surrogate pair, a key named `<<`, or a multi-line annotation that starts with a tab.',
   consequence: 'kustomize would change it or fail',
   *check(snapshot) {
     for (const resource of snapshot.resources.filter(({ stage }) => stage)) {

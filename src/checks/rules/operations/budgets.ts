@@ -58,7 +58,7 @@ function morePodsDoubt(snapshot: Snapshot, { namespace, spec }: Budget, workload
 export const budgetBlocksDrain: Rule = {
   id: 'budget-blocks-drain',
   severity: 'warning',
-  summary: 'A PodDisruptionBudget lets a pod be evicted while the workload runs its fewest replicas.',
+  summary: 'A PodDisruptionBudget allows an eviction even when the workload is at its minimum replicas.',
   consequence: 'no node that runs such a pod could be drained, and upgrades of nodes would fail',
   *check(snapshot) {
     const workloadsByBudget = new Map<Budget, Workload[]>();

@@ -67,8 +67,7 @@ function* againstFlux(snapshot: Snapshot, job: Job): Iterable<Violation> {
 export const replacementDefeated: Rule = {
   id: 'replacement-defeated',
   severity: 'error',
-  summary:
-    'A Job that `Replacing` covers has no `ttlSecondsAfterFinished`, nor an annotation by which it runs at every sync or never again.',
+  summary: 'A Job under `Replacing` has no `ttlSecondsAfterFinished`, and no annotation that makes it run at every sync or never again.',
   consequence: 'it would not run once for each change, as Replacing.onJobChange asks',
   *check(snapshot) {
     for (const job of snapshot.ofKind('Job.batch').filter(asksToBeReplaced)) {

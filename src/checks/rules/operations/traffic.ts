@@ -26,7 +26,7 @@ function resolvesNames(snapshot: Snapshot, workload: Workload): boolean {
 export const egressWithoutDns: Rule = {
   id: 'egress-without-dns',
   severity: 'warning',
-  summary: 'Pods that make calls, and whose egress a NetworkPolicy limits, may reach DNS.',
+  summary: 'If a NetworkPolicy limits the egress of pods that make calls, it lets them reach DNS.',
   consequence: 'every call by name would fail',
   *check(snapshot) {
     if (snapshot.ofKind(NETWORK_POLICY).length === 0) return;
@@ -62,7 +62,7 @@ function joinsByAccident(snapshot: Snapshot, { pod }: Workload, service: Service
 export const serviceSelectsJob: Rule = {
   id: 'service-selects-job',
   severity: 'warning',
-  summary: "A Service of a long-running workload does not also select a Job's pods that do not serve its port.",
+  summary: "A Service for a long-running workload does not also select a Job's pods, unless they serve its port.",
   consequence: 'a share of its connections would be refused while the job runs',
   *check(snapshot) {
     for (const job of authoredWorkloads(snapshot).filter(isJob)) {

@@ -144,7 +144,7 @@ export const callerBlocked: Rule = {
   id: 'caller-blocked',
   severity: 'warning',
   summary:
-    'A service account that a policy admits has pods in the mesh, which NetworkPolicies, and the pods behind a waypoint, let through.',
+    'A caller that a policy admits can really get through: its pods are in the mesh, and neither a NetworkPolicy nor the pods behind a waypoint refuse it.',
   consequence: 'its calls would fail',
   *check(snapshot) {
     yield* blockedAtWaypoints(snapshot);

@@ -102,7 +102,7 @@ export const callerNotAdmitted: Rule = {
   id: 'caller-not-admitted',
   severity: 'warning',
   summary:
-    "A workload whose variables, command or mounted ConfigMaps hold a Service's address is let through to that Service's pods. So is a team's workload whose `allowTo` names another team's Service.",
+    "If a workload has a Service's address in its variables, command or mounted ConfigMaps, the policies allow that call. They also allow a call that a team's `allowTo` declares to another team's Service.",
   consequence: 'its calls would fail',
   *check(snapshot) {
     yield* refusedTeamCalls(snapshot);

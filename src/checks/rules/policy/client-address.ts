@@ -83,7 +83,8 @@ function* violationsOf(snapshot: Snapshot, resource: AuthorizationPolicy): Itera
 export const clientAddressHidden: Rule = {
   id: 'client-address-hidden',
   severity: 'warning',
-  summary: 'A policy on public addresses behind an ALB uses `remoteIpBlocks`, at a gateway that trusts the ALB.',
+  summary:
+    "Behind an ALB, a policy that checks the client's public address uses `remoteIpBlocks`, and the gateway trusts the ALB as a proxy.",
   consequence: 'no request would ever be seen to come from that range',
   *check(snapshot) {
     for (const policy of snapshot.ofKind(AUTHORIZATION_POLICY)) {

@@ -100,7 +100,8 @@ export const ingressBypassesGateway: Rule = {
 export const destinationTls: Rule = {
   id: 'destination-tls',
   severity: 'error',
-  summary: 'A gateway uses mutual TLS exactly where the pods take it, whatever DestinationRules and excluded ports say.',
+  summary:
+    'A gateway uses mutual TLS to the pods that require it, and not to those that cannot accept it. DestinationRules and excluded ports can break either.',
   consequence: 'the gateway would answer 503',
   *check(snapshot) {
     for (const { hop, gate } of closedGates(snapshot, 'mtls')) {

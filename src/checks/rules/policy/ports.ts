@@ -50,7 +50,8 @@ function portsAtWaypoint(snapshot: Snapshot, policy: MeshPolicy): Iterable<Viola
 export const policyPort: Rule = {
   id: 'policy-port',
   severity: 'error',
-  summary: "An Istio policy names the container's port and not the Service's, or at a Service's waypoint the reverse.",
+  summary:
+    "An Istio policy on pods names the container's port, not the Service's. A policy on a Service's waypoint names the Service's port.",
   consequence: 'that part of the policy would never apply',
   *check(snapshot) {
     for (const policy of meshPolicies(snapshot).filter(selectorOf)) {

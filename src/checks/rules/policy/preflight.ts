@@ -62,7 +62,7 @@ const PREFLIGHT_HEADERS = { origin: 'https://example.com', 'access-control-reque
 export const preflightDenied: Rule = {
   id: 'preflight-denied',
   severity: 'warning',
-  summary: 'A gateway that demands a token lets `OPTIONS` through without one, where a route has a `corsPolicy`.',
+  summary: 'If a route has a `corsPolicy` and its gateway requires a token, `OPTIONS` requests pass without one.',
   consequence: 'they would get 403, and no call from another origin would work',
   *check(snapshot) {
     for (const { route, gateway, listeners } of bindings(snapshot)) {

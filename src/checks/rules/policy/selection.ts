@@ -100,7 +100,7 @@ export const workloadWithoutSidecar: Rule = {
 export const policyOutsideMesh: Rule = {
   id: 'policy-outside-mesh',
   severity: 'warning',
-  summary: 'An Istio policy whose pods are defined elsewhere is in a namespace that asks for sidecars or for ambient mode.',
+  summary: "If an Istio policy's pods are not among the manifests, its namespace is in the mesh.",
   consequence: 'it would enforce nothing unless the pods ask for a sidecar themselves',
   *check(snapshot) {
     if (snapshot.facts.isPartial) return;
@@ -120,7 +120,7 @@ export const policyOutsideMesh: Rule = {
 export const duplicatePeerAuthentication: Rule = {
   id: 'duplicate-peer-authentication',
   severity: 'warning',
-  summary: 'A namespace, and the mesh, has one PeerAuthentication without a selector.',
+  summary: 'Each namespace, and the mesh as a whole, has at most one PeerAuthentication without a selector.',
   consequence: 'only the oldest would count, and a change to another would do nothing',
   *check(snapshot) {
     const namespaceWide = snapshot.ofKind(PEER_AUTHENTICATION).filter((policy) => !selectorOf(policy));

@@ -67,7 +67,8 @@ function* unreadAtWaypoints(snapshot: Snapshot): Iterable<Violation> {
 export const tokenNotChecked: Rule = {
   id: 'token-not-checked',
   severity: 'error',
-  summary: 'A port on which a policy demands a token passes through the sidecar or waypoint, and is HTTP to Istio.',
+  summary:
+    "If a policy requires a token on a port, that port's traffic passes through the sidecar or waypoint, and Istio treats it as HTTP.",
   consequence: 'no token would be read: valid requests would fail, or any request would pass',
   *check(snapshot) {
     yield* unreadAtWaypoints(snapshot);

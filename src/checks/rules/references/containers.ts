@@ -47,7 +47,7 @@ const LEAST_MEMORY = 2 ** 20;
 export const memoryWithoutUnit: Rule = {
   id: 'memory-without-unit',
   severity: 'warning',
-  summary: 'No memory limit is under one mebibyte, as `128m` and `512` are.',
+  summary: 'No memory limit is below 1 MiB, as with the wrong unit in `128m` or none in `512`.',
   consequence: 'that container could never start',
   *check(snapshot) {
     for (const { resource, pod } of authoredWorkloads(snapshot)) {

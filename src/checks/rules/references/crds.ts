@@ -13,7 +13,7 @@ export const crdMissing: Rule = {
   id: 'crd-missing',
   severity: 'warning',
   summary:
-    'A CRD among the manifests, or a well-known chart, installs each custom kind. Otherwise the result is unknown, once for the kind.',
+    'Each custom kind is installed by a CRD among the manifests, or by a well-known chart. A missing CRD is usually unknown, and is reported once for its kind.',
   consequence: 'the API server would refuse it, and with it the rest of its stage',
   *check(snapshot) {
     // Nobody expects the CRDs among a part of the manifests.

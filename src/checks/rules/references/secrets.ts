@@ -40,7 +40,7 @@ export const secretMissing: Rule = {
   id: 'secret-missing',
   severity: 'warning',
   summary:
-    'The manifests or the stacks make each Secret that a pod, a ServiceAccount or an Ingress names. Otherwise the result is unknown.',
+    'Each Secret that a pod, ServiceAccount or Ingress names is made by the manifests or the stacks. A missing one is usually unknown, since Secrets are often made outside Git.',
   consequence: 'it would not work until something makes that Secret',
   check: (snapshot) => missingAmong(snapshot, secretUses(snapshot), unsyncedSecret),
 };

@@ -36,7 +36,7 @@ function* slipsIn(snapshot: Snapshot, resource: Resource, wanted: Labels | undef
 export const misspeltSelector: Rule = {
   id: 'misspelt-selector',
   severity: 'warning',
-  summary: 'No NetworkPolicy or PodDisruptionBudget misses its pods by one slip in a label.',
+  summary: 'No NetworkPolicy or PodDisruptionBudget selects nothing because of a typo in a label.',
   consequence: 'it would apply to no pod',
   *check(snapshot) {
     for (const policy of snapshot.ofKind(NETWORK_POLICY)) yield* slipsIn(snapshot, policy, policy.spec.podSelector?.matchLabels);

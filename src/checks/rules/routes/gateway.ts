@@ -91,7 +91,7 @@ export const routeHost: Rule = {
   id: 'route-host',
   severity: 'error',
   summary:
-    "A route's Gateway has a listener that takes it: one for its host, its namespace and its kind, with the name and port that it asks for.",
+    "A route's Gateway has a listener that accepts the route's host, namespace and kind. If the route names a listener or port, it is that one.",
   consequence: 'its routes would be ignored',
   *check(snapshot) {
     yield* [...refusedRoutes(snapshot), ...ignoredHosts(snapshot)].filter(({ resource }) => !trespasses(snapshot).has(resource));

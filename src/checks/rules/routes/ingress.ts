@@ -135,7 +135,8 @@ function failingProbe(snapshot: Snapshot, target: AlbTarget): Probe | undefined 
 export const ingressHealthCheck: Rule = {
   id: 'ingress-health-check',
   severity: 'warning',
-  summary: "An ALB probes an Istio gateway where the gateway answers, which the controller's default does not.",
+  summary:
+    "An ALB's health check on an Istio gateway uses a port and path on which the gateway answers. The controller's default does not.",
   consequence: 'every target would be unhealthy, and rollouts of the gateway would never finish',
   *check(snapshot) {
     for (const target of albTargets(snapshot)) {
@@ -154,7 +155,7 @@ export const ingressHealthCheck: Rule = {
 export const hostNotOpened: Rule = {
   id: 'host-not-opened',
   severity: 'warning',
-  summary: 'A Gateway opens each host that an Ingress sends to an Istio gateway, on that port.',
+  summary: 'Each host that an Ingress sends to an Istio gateway is listed by a Gateway, on that port.',
   consequence: 'the gateway would answer 404, or refuse the connection',
   *check(snapshot) {
     for (const { ingress, hosts, service, port } of ingressBackends(snapshot)) {

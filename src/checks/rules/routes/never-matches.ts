@@ -94,7 +94,7 @@ function* unreadClaims(snapshot: Snapshot): Iterable<Violation> {
 export const routeNeverMatches: Rule = {
   id: 'route-never-matches',
   severity: 'warning',
-  summary: "A route's match is one that requests can meet: a prefix has no `*`, a method is in capitals, a delegate exists.",
+  summary: 'A request can satisfy each match of a route. For example, a prefix has no `*`, a method is in capitals, and a delegate exists.',
   consequence: 'the requests that it is meant for would miss it',
   *check(snapshot) {
     for (const route of routes(snapshot)) {

@@ -72,7 +72,7 @@ export const overlappingRoutes: Rule = {
   id: 'overlapping-routes',
   severity: 'warning',
   summary:
-    "No VirtualService takes all the requests of another's route at a gateway, sidecars have one for each host, and no two HTTPRoutes have the same match for one.",
+    "Routes do not compete. At a gateway, no VirtualService takes all the requests of another's route. For sidecars, each host has one VirtualService. No two HTTPRoutes have the same match for a host.",
   consequence: 'whichever was created first would get the requests',
   *check(snapshot) {
     yield* atGateways(snapshot);

@@ -22,7 +22,8 @@ export const arrivals = derived((snapshot): { ingress: Resource; host: string; t
 export const gatewayProtocol: Rule = {
   id: 'gateway-protocol',
   severity: 'error',
-  summary: 'An ALB and the Gateway server behind it agree on TLS, and that server needs no server name (SNI), which an ALB never sends.',
+  summary:
+    'An ALB and the Gateway server behind it agree on whether to use TLS. The server does not require a server name (SNI), since an ALB sends none.',
   consequence: 'requests would get 502',
   *check(snapshot) {
     for (const { ingress, tls, arrival } of arrivals(snapshot)) {

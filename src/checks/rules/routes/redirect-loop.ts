@@ -64,7 +64,7 @@ function* behindLoadBalancers(snapshot: Snapshot): Iterable<Violation> {
 export const redirectLoop: Rule = {
   id: 'redirect-loop',
   severity: 'warning',
-  summary: 'An HTTPRoute that redirects to HTTPS does not get the HTTPS requests too, from its listener or from an ALB.',
+  summary: 'An HTTPRoute that redirects to HTTPS does not also receive the HTTPS requests, from its listener or from an ALB.',
   consequence: 'clients would be redirected for ever',
   *check(snapshot) {
     for (const violation of [...onHttpsListeners(snapshot), ...behindLoadBalancers(snapshot)]) {

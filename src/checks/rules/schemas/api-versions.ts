@@ -21,7 +21,7 @@ interface Api {
 export const apiNotServed: Rule = {
   id: 'api-not-served',
   severity: 'error',
-  summary: "The cluster's version of Kubernetes, or the kind's CRD, serves each object's `apiVersion` and `kind`.",
+  summary: "The cluster serves each object's `apiVersion` and `kind`, going by its Kubernetes version or the kind's CRD.",
   consequence: 'it cannot be applied',
   *check(snapshot) {
     for (const kind of snapshot.kinds) {

@@ -22,7 +22,8 @@ const MAY_BE_PATCHED: Doubt = { because: 'a kustomization may add it; check the 
 export const unknownField: Rule = {
   id: 'unknown-field',
   severity: 'error',
-  summary: "Each field is one that the kind's schema has, in the cluster's version of Kubernetes. One that may be newer is only a warning.",
+  summary:
+    "The kind's schema has each field, in the cluster's version of Kubernetes. A field that may come from a newer version is only a warning.",
   consequence: 'the API server would refuse it, or drop the field',
   *check(snapshot) {
     for (const [resource, flaw] of flawsOf(snapshot, 'unknown-field')) yield unknown(snapshot, resource, flaw);

@@ -5,7 +5,7 @@ import { Rule } from '../../rule';
 export const wrongType: Rule = {
   id: WRONG_TYPE,
   severity: 'error',
-  summary: 'Each field has the type that its schema demands. To the command line, such an object is unreadable input.',
+  summary: 'Each field has the type that its schema demands. The command line treats a wrong type as unreadable input, and exits with 2.',
   consequence: 'the API server would refuse it',
   *check(snapshot) {
     for (const resource of snapshot.resources) {

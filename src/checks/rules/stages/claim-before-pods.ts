@@ -44,7 +44,8 @@ function violationOf(snapshot: Snapshot, claim: Claim, { className, doubt }: Lat
 export const claimBeforePods: Rule = {
   id: 'claim-before-pods',
   severity: 'error',
-  summary: 'Under Flux and Argo CD, a claim whose class has `WaitForFirstConsumer` is in no earlier stage than the first pod that uses it.',
+  summary:
+    'Under Flux and Argo CD, a volume claim whose class has `WaitForFirstConsumer` is not in an earlier stage than the first pod that uses it.',
   consequence: 'its stage would wait for ever for it to be bound',
   *check(snapshot) {
     for (const claim of snapshot.ofKind(CLAIM).filter((one) => isAwaited(snapshot, one))) {

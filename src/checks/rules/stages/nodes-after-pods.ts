@@ -116,7 +116,7 @@ export const nodesAfterPods: Rule = {
   id: 'nodes-after-pods',
   severity: 'error',
   summary:
-    "Karpenter's NodePool and its class are in no later stage than the pods that need their nodes. It is a warning unless those pods name the pool.",
+    "Karpenter's NodePool and node class are not in a later stage than the pods that need their nodes. It is a warning unless those pods name the pool.",
   consequence: 'without other nodes, each stage would wait for the other for ever',
   *check(snapshot) {
     const selected = [...selectedTooEarly(snapshot)];

@@ -60,7 +60,7 @@ export const stagedBeforeCrd: Rule = {
   id: 'staged-before-crd',
   severity: 'error',
   summary:
-    "A custom resource is in a later stage than its CRD, or than the release or ConstraintTemplate that brings it. It is a warning where only a chart's name tells.",
+    "A custom resource is in a later stage than the CRD, release or ConstraintTemplate that defines its kind. It is a warning if Keelson guesses the release from its chart's name.",
   consequence: 'an empty cluster may not know its kind when it is applied',
   *check(snapshot) {
     for (const kind of snapshot.kinds) {

@@ -38,7 +38,7 @@ export const stagedTooEarly: Rule = {
   id: 'staged-too-early',
   severity: 'error',
   summary:
-    "Nothing needs an object from a later stage: a namespace, what a workload's pods name, or a release's source, Secrets, volumes and dependencies.",
+    "Nothing needs an object from a later stage. That covers namespaces, the objects that pods refer to, and a release's source, Secrets, volumes and dependencies.",
   consequence: 'each stage would wait for the other for ever',
   *check(snapshot) {
     const unmet = [...dependencies(snapshot)].filter(([resource, need]) => need && isStagedAfter(need, resource));

@@ -8,7 +8,7 @@ export const ALWAYS_THERE = ['default', 'kube-system', 'kube-public', 'kube-node
 export const undeclaredNamespace: Rule = {
   id: 'undeclared-namespace',
   severity: 'warning',
-  summary: 'A staged repository declares every namespace that it uses.',
+  summary: 'An app declares every namespace that it uses.',
   consequence: 'its stage cannot be applied to an empty cluster',
   *check(snapshot) {
     // What applies the stages is in the GitOps tool's own namespace.

@@ -13,7 +13,7 @@ function isIngressOf({ ingresses }: TeamGrant, { kind, namespace, name }: Resour
 export const teamHostTaken: Rule = {
   id: 'team-host-taken',
   severity: 'error',
-  summary: "No host that the platform serves overlaps with a team's, whichever of the two is the wildcard.",
+  summary: "No host of the platform overlaps a team's host, even through a wildcard.",
   consequence: "the team's routes could take this app's requests, and each could be reached through the other's load balancer",
   *check(snapshot) {
     const granted = new HostIndex(grantsIn(snapshot).flatMap((grant) => grant.hosts.map((host) => ({ host, grant }))));

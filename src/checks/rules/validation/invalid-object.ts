@@ -84,9 +84,9 @@ export const invalidSpec: Rule = {
   id: 'invalid-spec',
   severity: 'error',
   summary:
-    "Workloads, Services, Ingresses, NetworkPolicies, autoscalers, budgets, storage, ConfigMaps, Secrets, quotas, RBAC and admission policies pass the API server's own validation: " +
-    'a selector matches its template, requests are within limits, mounts have volumes, names, ports, choices and schedules are legal, and exclusive fields are not set together. ' +
-    'It is a warning where only some versions of Kubernetes refuse the value, or a kustomization may change it.',
+    "Built-in objects pass the API server's own validation. For example, a selector matches its template, requests are within limits, and each mount has a volume. " +
+    'This covers workloads, Services, Ingresses, NetworkPolicies, autoscalers, disruption budgets, storage, ConfigMaps, Secrets, quotas, RBAC and admission policies. ' +
+    'It is a warning if only some versions of Kubernetes refuse the value, or a kustomization may change it.',
   consequence: 'the API server would refuse it',
   check(snapshot) {
     const at = new Inspection(snapshot);

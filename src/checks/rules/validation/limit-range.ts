@@ -92,7 +92,7 @@ export const outsideLimitRange: Rule = {
   id: 'limit-range',
   severity: 'error',
   summary:
-    "Containers, pods and claims keep within their namespace's LimitRanges, once the defaults of those are filled in. It is a warning if Istio's sidecar does not.",
+    "Containers, pods and claims stay within their namespace's LimitRanges, after its defaults are applied. If only Istio's sidecar does not, it is a warning.",
   consequence: 'the API server would refuse the pod or the claim',
   *check(snapshot) {
     if (snapshot.ofKind('LimitRange').length === 0) return;

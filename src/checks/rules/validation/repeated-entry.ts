@@ -34,7 +34,7 @@ function* repeatsIn(pod: PodSpec): Iterable<string> {
 export const repeatedEntry: Rule = {
   id: 'repeated-entry',
   severity: 'warning',
-  summary: 'No container lists a variable or a port twice, and no pod an image pull secret or the address of a host alias.',
+  summary: 'No container lists a variable or a port twice. No pod lists an image pull secret, or the address of a host alias, twice.',
   consequence: 'server-side apply, which Flux uses, would refuse it',
   *check(snapshot) {
     for (const { resource, pod } of authoredWorkloads(snapshot)) {

@@ -155,7 +155,7 @@ export const overQuota: Rule = {
   severity: 'error',
   summary:
     "Each container states the CPU and memory that its namespace's ResourceQuota counts, and one pod fits in the quota. " +
-    'It is a warning if the fewest replicas, the claims or the objects of a namespace together do not fit.',
+    "It is a warning if a total does not fit: that of the namespace's pods at their minimum replicas, of its claims or of its objects.",
   consequence: 'the API server would refuse what does not fit the quota',
   *check(snapshot) {
     for (const quota of snapshot.ofKind('ResourceQuota')) {

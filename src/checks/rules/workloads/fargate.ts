@@ -41,7 +41,7 @@ function landsOnFargate({ tolerations = [], nodeName, nodeSelector = {}, affinit
 export const daemonSetOnFargate: Rule = {
   id: 'daemonset-on-fargate',
   severity: 'error',
-  summary: 'Where the cluster is said to have Fargate, a DaemonSet that tolerates its taint keeps off its nodes.',
+  summary: "If `fargate` is set, a DaemonSet that tolerates Fargate's taint does not select Fargate nodes.",
   consequence: 'a pod would stay pending for each of them and its rollout would never finish',
   *check(snapshot) {
     if (!snapshot.facts.fargate) return;

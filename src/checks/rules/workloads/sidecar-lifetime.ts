@@ -38,7 +38,7 @@ function stopsProxy(container: Container): boolean {
 export const jobNeverEnds: Rule = {
   id: 'job-never-ends',
   severity: 'warning',
-  summary: "A Job's pods have no proxy, have it as a native sidecar, or stop it themselves.",
+  summary: "A Job's proxy ends with the Job: it is a native sidecar, or the Job stops it.",
   consequence: 'the proxy would keep running, and the Job would never complete',
   *check(snapshot) {
     for (const workload of authoredWorkloads(snapshot)) {
@@ -70,7 +70,7 @@ function networkProgramOf(container: Container, { pod }: Workload): string | und
 export const initContainerOffline: Rule = {
   id: 'init-container-offline',
   severity: 'warning',
-  summary: "With Istio's node agent, an init container that uses the network has a native sidecar.",
+  summary: "With Istio's cni plugin, a pod whose init container uses the network runs its proxy as a native sidecar.",
   consequence: 'its connections would be sent to a proxy that has not started, and the pod would never start',
   *check(snapshot) {
     for (const workload of authoredWorkloads(snapshot)) {
