@@ -100,10 +100,15 @@ function boundsAgree({ minReplicas = 1, maxReplicas, metrics = [] }: k8s.Horizon
     at.refuse(`has a minReplicas of ${minReplicas}, above its maxReplicas of ${maxReplicas}`, 'lower the one or raise the other');
   }
   if (minReplicas !== 0) return;
-  const report = () => at.refuse(`has 0 at ${at.fieldBelow('minReplicas')}`, 'use at least 1, or scale to zero with KEDA');
+  const problem = `has 0 at ${at.fieldBelow('minReplicas')}`;
+  const remedy = 'use at least 1, or scale to zero with KEDA';
   const canWake = metrics.some(({ type }) => type === 'Object' || type === 'External');
-  if (canWake) at.doubting('the cluster may have the feature gate HPAScaleToZero', report);
-  else report();
+  if (!canWake) {
+    at.refuse(problem, remedy);
+    return;
+  }
+  const remedyWithGate = `${remedy}; acknowledge this if the cluster has the feature gate HPAScaleToZero`;
+  at.doubting('the cluster may have the feature gate HPAScaleToZero', () => at.refuse(problem, remedyWithGate));
 }
 
 export const autoscaler: Check<k8s.HorizontalPodAutoscalerSpec> = fields(

@@ -39,6 +39,16 @@ describe('validation', () => {
     );
   });
 
+  test('an autoscaler that a feature gate would let scale to zero is a warning that names the gate', () => {
+    const toZero = changed('HorizontalPodAutoscaler', 'spec.minReplicas', 0);
+    const external = { metric: { name: 'queued' }, target: { type: 'Value', value: '1' } };
+    const waking = { ...toZero, spec: { ...toZero.spec, metrics: [{ type: 'External', external }] } };
+    const byCpu = { ...toZero, spec: { ...toZero.spec, metrics: undefined } };
+    expect([statuses([waking]), statuses([byCpu])]).toEqual([['warning'], ['error']]);
+    expect(judge(RULES, [waking]).text).toContain('acknowledge this if the cluster has the feature gate HPAScaleToZero');
+    expect(judge(RULES, [byCpu]).text).not.toContain('HPAScaleToZero');
+  });
+
   test('no mutant makes a rule throw, or print a value that is not there', () => {
     const texts = mutants(SOUND, 'unit', 500).map(({ manifest }) => judge(RULES, [manifest]).text);
     expect(texts.filter((text) => text !== '').length).toBeGreaterThan(100);
