@@ -4,7 +4,7 @@ import { ResourceOptions } from './resource-props';
 /** The queue that takes messages which keep failing. It has its source's type, key, tags, `retain` and `adoptExisting`. */
 export interface DeadLetterQueueOptions {
   /**
-   * How often a message is received before it is moved, from 1 to 1,000.
+   * How many times a message is received before it is moved, from 1 to 1,000.
    *
    * @default 5
    */

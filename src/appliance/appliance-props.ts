@@ -114,7 +114,7 @@ export interface ApplianceOptions {
   readonly openToWorld?: ec2.Port[];
 
   /**
-   * How many network hops an answer of the metadata service survives. A container on a bridge needs 2 to use the role.
+   * The hop limit of the instance metadata service. A container on a bridge needs 2 to use the role.
    *
    * @default 1
    */

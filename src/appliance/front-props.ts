@@ -25,7 +25,7 @@ export interface FrontProps {
   /**
    * Whether the security group of an imported `loadBalancer` lets everything out. That of another `Front` does not.
    *
-   * If not, each listener adds an egress rule. If so, such a rule would remove the one that lets everything out.
+   * With `false`, each listener adds an egress rule. With `true` none does, since adding one would remove the rule that allows all.
    *
    * @default - required for an imported load balancer, and known for any other
    */

@@ -13,7 +13,7 @@ import { Format, Problems } from '../common/problems';
 
 const MAX_LISTENERS = 50;
 
-/** An internal Network Load Balancer before appliances, which admit its security group and nobody else. */
+/** An internal Network Load Balancer in front of appliances, which admit its security group and nobody else. */
 export class Front extends Construct implements ec2.IConnectable {
   /** The load balancer. Clients connect to its `loadBalancerDnsName`. */
   public readonly loadBalancer: elbv2.INetworkLoadBalancer;

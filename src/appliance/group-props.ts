@@ -127,7 +127,7 @@ export interface LaunchHookOptions {
 /**
  * A group that this stack has already deployed.
  *
- * Its resources keep their logical ids, their names and whatever no prop states. Until the appliance has a `plan` or
+ * Its resources keep their logical ids, their names and any setting that you do not give as a prop. Until the appliance has a `plan` or
  * `modules`, they also keep their user data and their policy.
  */
 export interface AdoptionOptions {

@@ -88,7 +88,7 @@ export class GroupAppliance extends Construct implements IAppliance {
     });
   }
 
-  /** The group's ARN for the instances' own policy. That of `autoScalingGroup` would make each wait for the other. */
+  /** The group's ARN for the instances' own policy. The ARN of `autoScalingGroup` would be a circular dependency there. */
   public get groupArn(): string {
     if (!this.knownName) throw refusal(`[${this.node.path}] the adopted template does not name the group; set groupName`);
     return groupArn(this, this.knownName);

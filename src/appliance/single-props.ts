@@ -11,7 +11,7 @@ export interface ITaggedInstance extends ec2.IConnectable {
   /** The value of the tag, which no other instance in the account and region has. */
   readonly roleTagValue: string;
 
-  /** Your own keys of its volumes. Whoever starts the instance must be allowed to use them. */
+  /** The customer-managed KMS keys of its volumes. Whoever starts the instance must be allowed to use them. */
   readonly encryptionKeys: kms.IKey[];
 }
 
@@ -41,7 +41,7 @@ export interface SingleApplianceProps extends ApplianceOptions {
   /**
    * Whether a change makes a new launch template, in place of a new version of the same one.
    *
-   * A rollback does not take a version back. The instance follows the latest one, so after a failed change it may be replaced
+   * A rollback does not delete a new version. The instance follows the latest one, so after a failed change it may be replaced
    * once more, even by a deploy that does not concern it. With this, a rollback deletes the new template and the instance stays.
    *
    * A value that changes only at deploy, such as that of a parameter, still makes a version.

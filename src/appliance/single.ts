@@ -30,7 +30,7 @@ const REPORT_ACTION = 'ec2:CreateTags';
  * A new image or plan replaces the instance. The deploy waits for the new one to be ready, and rolls back if it is not.
  */
 export class SingleAppliance extends Construct implements IAppliance, ITaggedInstance {
-  /** The id of today's instance. Another stack that imports it would block every replacement. */
+  /** The id of the current instance. Another stack that imports it would block every replacement. */
   public readonly instanceId: string;
 
   /** The private address, which survives a stop but not a replacement. */

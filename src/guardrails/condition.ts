@@ -109,7 +109,7 @@ export class Condition {
     return new Condition({ op: 'any', of: conditions.map((condition) => condition._stated) });
   }
 
-  /** The condition is known to be false. A field that it cannot judge fails this too. */
+  /** The condition is known to be false. If its field is missing or has the wrong type, the negation fails too. */
   public static negate(condition: Condition): Condition {
     checkArguments('Condition.negate', { condition: [condition, aCondition] });
     return new Condition({ op: 'not', of: condition._stated });

@@ -82,7 +82,7 @@ export interface GuardrailOptions {
 
 /** Properties of a `Guardrail`. */
 export interface GuardrailProps extends GuardrailOptions {
-  /** The kinds to judge. A rule for Pods does not judge the template of a Deployment. */
+  /** The kinds to check. A rule for Pods does not check the template of a Deployment. */
   readonly kinds: GuardedKind[];
 
   /** What must be true of each object. */

@@ -62,7 +62,7 @@ export interface CertificateModuleProps {
   readonly restartUnits?: string[];
 
   /**
-   * The hour, in UTC, at which the two hours begin within which each instance looks at a random time.
+   * The hour, in UTC, at which a two-hour window starts. Each instance looks for a new certificate at a random time within it.
    *
    * @default 2
    */

@@ -18,7 +18,7 @@ export interface BootPlan {
   readonly files?: BootFile[];
 
   /**
-   * Files of this machine, which `cdk deploy` uploads and the first boot fetches.
+   * Local files, which `cdk deploy` uploads and the first boot fetches.
    *
    * @default - none
    */
@@ -135,7 +135,7 @@ export interface BootFile extends BootDestination {
   readonly content: string;
 }
 
-/** A file of this machine. */
+/** A local file. */
 export interface BootAsset extends BootDestination {
   /** Where the file is at synth. */
   readonly source: string;

@@ -3,7 +3,8 @@ export enum AckService {
   /**
    * Buckets. The controller may remove what a managed bucket has and its object lacks, replication and notifications included.
    *
-   * It may not change an ACL, a website or Object Lock. It stops at such a setting, and at an ACL that is before it blocks public access.
+   * It may not change an ACL, a website or Object Lock. It stops when it meets such a setting. With an ACL, that happens before it has
+   * blocked public access.
    */
   S3 = 's3',
   /** Queues. */

@@ -160,7 +160,7 @@ export interface KubernetesSecretFromAwsSecretsManagerProps extends SecretSyncOp
   /**
    * The full ARN of the source, with its six-character suffix. Give this or `secret`.
    *
-   * One whose end could be part of a name, such as `prod/api-secret`, is granted and read both as a full and as a partial ARN.
+   * If the suffix could be part of a name, as in `prod/api-secret`, Keelson grants and tries it as both a full and a partial ARN.
    *
    * @default - `secret` is used
    */

@@ -34,8 +34,7 @@ export interface EksSubnetTaggerProps {
   readonly ownership?: SubnetOwnership;
 
   /**
-   * Whether deleting the tagger also removes the role tags that it added. One that another cluster's tag shows to be in
-   * use stays in any case.
+   * Whether deleting the tagger also removes the role tags that it added. They stay anyway on a subnet that is tagged for another cluster.
    *
    * @default false - role tags stay, since a cluster can rely on them without leaving a trace on the subnet
    */

@@ -14,7 +14,7 @@ const LISTS = ['publicSubnetIds', 'privateSubnetIds'] as const;
 /**
  * Tags existing subnets, imported ones included, so that a cluster's load balancer controller discovers them.
  *
- * A subnet that is tagged for one cluster is hidden from every cluster for which it is not.
+ * Once a subnet is tagged for one cluster, other clusters find it only if it is tagged for them too.
  */
 export class EksSubnetTagger extends Construct {
   constructor(scope: Construct, id: string, props: EksSubnetTaggerProps) {

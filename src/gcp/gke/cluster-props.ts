@@ -38,7 +38,7 @@ export interface GkeTaint {
   readonly effect?: GkeTaintEffect;
 }
 
-/** A pool of like nodes. The counts, the surge settings and `retain` change in place; any other change makes a new pool. */
+/** A pool of identical nodes. The counts, the surge settings and `retain` change in place; any other change makes a new pool. */
 export interface GkeNodePool {
   /** At most 31 characters. The pool's name in GKE is this and a digest of its immutable settings. */
   readonly name: string;

@@ -29,7 +29,7 @@ const registry = matching(
   'a registry such as registry.example.com or docker.io/example, without a scheme, wildcard, tag or final "/"',
 );
 
-/** Every image of every pod and workload comes from one of some registries, and says so in full. */
+/** Every image of every pod and workload comes from one of the listed registries, and its name includes the registry. */
 export class AllowedRegistries extends Guardrail {
   constructor(scope: Construct, id: string, props: AllowedRegistriesProps) {
     checkSpellingFirst(scope, id, 'guardrails.AllowedRegistriesProps', props);

@@ -97,7 +97,7 @@ export class QueueEncryption extends Guardrail {
   }
 }
 
-/** Every ACK Bucket and Queue says itself that its AWS resource outlives it, whatever its namespace and controller say. */
+/** Every ACK Bucket and Queue has its own deletion policy `retain`, and does not rely on that of its namespace or controller. */
 export class DataRetention extends Guardrail {
   constructor(scope: Construct, id: string, props: DataRetentionProps = {}) {
     checkSpellingFirst(scope, id, 'guardrails.DataRetentionProps', props);

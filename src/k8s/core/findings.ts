@@ -25,7 +25,7 @@ export interface Finding {
   /** The path of the construct that it is about. */
   readonly path: string;
 
-  /** What is wrong, what that leads to and how to mend it. */
+  /** What is wrong, what that leads to and how to fix it. */
   readonly message: string;
 }
 
@@ -41,7 +41,7 @@ export class Findings {
   /**
    * Accepts the findings with this id, so that they neither print nor stop synth.
    *
-   * An id that does not exist, or is fatal, draws a warning at synth.
+   * Synth warns if the id does not exist, or is fatal.
    *
    * @param id the id at the end of the message
    * @param reason why the finding is acceptable here, for whoever reads the code next

@@ -22,7 +22,7 @@ export class Staging {
   /**
    * Puts every object of a construct in one stage. The assignment nearest to an object wins.
    *
-   * Do this before the first commit: when an object that is already applied changes stage, the stage it left prunes it.
+   * Do this before the first commit: under Flux, an object that moves to a later stage is deleted and created again.
    */
   public static assign(scope: IConstruct, stage: Stage): void {
     const problems = new Problems(scope.node.path);

@@ -31,7 +31,7 @@ export interface AccessLogOptions {
   readonly prefix?: string;
 
   /**
-   * Set this to `false` to stop a load balancer that logs. The bucket is then not used, and need not exist.
+   * Set this to `false` to turn off logs that are on. The bucket is then not used, and need not exist.
    *
    * @default true
    */
@@ -202,7 +202,7 @@ export interface AlbOptions {
   readonly accessLogs?: AccessLogOptions;
 
   /**
-   * More annotations for the Ingress, by their full keys. One that a prop stands for is refused, unless it turns that setting off.
+   * More annotations for the Ingress, by their full keys. An annotation that has a prop is refused, unless it turns that setting off.
    * Lists of load balancer and target group attributes are merged with Keelson's.
    *
    * An attribute, Shield, a classic web ACL and reserved capacity stay when their annotation is removed. To turn one off, set the

@@ -22,9 +22,9 @@ export interface AuthorizationOptions {
   readonly extraPrincipals?: string[];
 }
 
-/** The JSON Web Token that a request must carry. The sidecar of each backend checks it. */
+/** The JSON Web Token that a request must carry. Each backend's sidecar checks it, or in ambient mode its waypoint. */
 export interface JwtOptions {
-  /** The token's `iss` claim, to the letter. */
+  /** The exact value of the token's `iss` claim. */
   readonly issuer: string;
 
   /** The token's `aud` claim must have one of these. Otherwise any token of the issuer would do, whoever it was made for. */
@@ -46,7 +46,8 @@ export interface JwtOptions {
   readonly openPaths?: string[];
 
   /**
-   * Whether OPTIONS requests need no token, for a workload that answers CORS preflights itself. `cors` needs no such gap.
+   * Whether OPTIONS requests need no token, for a workload that answers CORS preflights itself. With `cors` the gateway answers them,
+   * so this is not needed.
    *
    * @default false
    */

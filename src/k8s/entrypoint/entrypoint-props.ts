@@ -77,7 +77,7 @@ export interface AlbMeshedHttpEntrypointProps extends ForwardingOptions {
   readonly scheme?: AlbScheme;
 
   /**
-   * The mutual TLS mode of the backends. Setting it adds for each a PeerAuthentication that selects it alone.
+   * The mutual TLS mode of the backends. Setting it adds a PeerAuthentication for each backend.
    *
    * It cannot turn mutual TLS on where the mesh's `defaultMtls` is `DISABLE`: proxies then still send plain text, which a `STRICT`
    * backend refuses. Make the mesh's mode `PERMISSIVE` instead.

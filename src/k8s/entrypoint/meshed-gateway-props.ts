@@ -7,7 +7,10 @@ export interface AlbMeshedGatewayProps {
   /** The mesh that the routes' backends are in. */
   readonly mesh: IMeshFoundation;
 
-  /** The hosts to serve, such as `api.example.com` or `*.preview.example.com`; at most 64. A wildcard may cover nobody else's host. */
+  /**
+   * The hosts to serve, such as `api.example.com` or `*.preview.example.com`; at most 64. A wildcard must not cover another construct's
+   * host.
+   */
   readonly hosts: string[];
 
   /**

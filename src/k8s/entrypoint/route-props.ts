@@ -27,7 +27,7 @@ export interface CanaryOptions extends BackendOptions {
 
 /** How the gateway repeats a request that failed. */
 export interface RetryOptions {
-  /** How often a request is repeated after the first try. 0 turns retries off. */
+  /** How many times a request is repeated after the first try. 0 turns retries off. */
   readonly attempts: number;
 
   /**
@@ -46,7 +46,7 @@ export interface RetryOptions {
   readonly retryOn?: string[];
 }
 
-/** Where the gateway sends a request, and how patiently. */
+/** Where the gateway sends a request, with its timeout and retries. */
 export interface ForwardingOptions extends BackendOptions {
   /**
    * Services that each get a share of the requests. The main backend gets what is left of 100.

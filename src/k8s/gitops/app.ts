@@ -53,7 +53,7 @@ export interface GitOpsAppProps {
   /**
    * Custom kinds whose controllers make no pods, Services or other Kubernetes objects, such as `PodLogs.monitoring.grafana.com`.
    *
-   * If a namespace has an object of any other unfamiliar kind, a missing Service or workload there is only an unknown.
+   * Any other unfamiliar kind might create a Service or workload, so one that is missing from its namespace is reported as unknown.
    *
    * @default - only the common kinds that Keelson knows, such as PodMonitor and HTTPRoute
    */
@@ -85,11 +85,11 @@ export interface GitOpsAppProps {
   readonly allowEmpty?: boolean;
 
   /**
-   * The `name` that the delivery had before, which lets this app drop objects that were written to `outdir` under that name.
+   * The `name` that the delivery had before a rename, so that this app may remove objects that were written to `outdir` under it.
    *
    * `keelson publish` then needs `--previous-name` too.
    *
-   * @default - objects under another name are another app's, and synth refuses to drop them from a deployed folder
+   * @default - none, so synth refuses to remove objects that were deployed under another name
    */
   readonly previousName?: string;
 }

@@ -85,7 +85,7 @@ export interface ArgoCdDeliveryOptions {
   /**
    * The name of the root Application, and the prefix of the others. Two apps that share a cluster need different names.
    *
-   * Argo CD never removes the root of an old name. Before you change this, see the manual's page on bootstrapping.
+   * Argo CD never removes the root of an old name. Before you change this, see docs/guides/bootstrap.md.
    *
    * @default "keelson"
    */

@@ -28,7 +28,7 @@ const ownerId = matching(/^[A-Za-z0-9]([\w./-]*[A-Za-z0-9])?$/, 'an owner id: us
 /**
  * ExternalDNS, which points the host of each entrypoint at its load balancer in Route 53.
  *
- * One instance writes a host to all of its zones, so the public and the private ones each get a release.
+ * ExternalDNS writes each host to all of its zones, so public and private zones get separate releases.
  */
 export class ExternalDns extends Construct {
   /** The release for the public zones, if there are any. */

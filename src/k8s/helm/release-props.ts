@@ -91,8 +91,8 @@ export interface HardenedHelmReleaseProps {
   /**
    * Whether to render the chart with `helm template` at synth, so that the checks, `MeshedWorkload` and entrypoints see its objects.
    *
-   * It is still delivered as a release. Synth warns of each value that the chart does not know, which is all that this adds under
-   * `Delivery.rendered`.
+   * It is still delivered as a release. Synth also warns of each value that the chart does not know. Under `Delivery.rendered`, that
+   * warning is the only effect.
    *
    * @default - true if `localCopy` is set, otherwise false
    */
@@ -179,7 +179,7 @@ export interface HardenedHelmReleaseProps {
   readonly waitTimeout?: Duration;
 
   /**
-   * How often a failed install or upgrade is undone and tried again. After that, Flux leaves the release alone until it changes.
+   * How many times a failed install or upgrade is undone and tried again. After that, Flux leaves the release alone until it changes.
    *
    * @default - 3 under Flux 2.6; under a later Flux and under Argo CD, it is tried again without end, and never undone
    */

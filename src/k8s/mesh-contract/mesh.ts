@@ -1,4 +1,4 @@
-/** Whether a workload's sidecar demands mutual TLS from its callers. */
+/** Whether a workload requires mutual TLS from its callers. */
 export enum MtlsMode {
   /** Only mutual TLS is accepted. */
   STRICT = 'STRICT',

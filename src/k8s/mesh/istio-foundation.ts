@@ -172,7 +172,7 @@ export class IstioFoundation extends Construct implements IMeshFoundation {
   /**
    * Installs another ingress gateway, in a namespace of its own: a public one beside the internal one, for example.
    *
-   * @param id what its default names end in, such as `public`
+   * @param id the suffix of its release's and namespace's default names, such as `public`
    */
   public addIngressGateway(id: string, options: GatewayOptions = {}): IInstalledIngressGateway {
     const childId = `IngressGateway-${id}`;
@@ -193,7 +193,7 @@ export class IstioFoundation extends Construct implements IMeshFoundation {
   }
 
   /**
-   * This mesh, for a namespace whose pods are to get their sidecars from one particular control plane.
+   * The same mesh, but tied to one control plane. Give it to a namespace whose pods should get their sidecars from that one.
    *
    * @param revision the mesh's `revision`, or one of its `additionalRevisions`
    */

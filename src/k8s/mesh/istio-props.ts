@@ -76,7 +76,7 @@ export interface ZtunnelOptions {
 /** Options for any ingress gateway. */
 export interface GatewayOptions {
   /**
-   * The name of its release, and so of its Service and ServiceAccount and in its labels. Changing it uninstalls the release.
+   * The name of its release, from which its Service, ServiceAccount and labels get theirs. Changing it uninstalls the release.
    *
    * @default - "istio-ingressgateway", followed by "-" and the id for an added gateway
    */
@@ -225,7 +225,7 @@ export interface IstioAttributes {
 
 /** Properties for `IstioFoundation`. */
 export interface IstioFoundationProps {
-  /** The exact version of Istio, 1.24.0 or later, for the main control plane and all that follows it. */
+  /** The exact version of Istio, 1.24.0 or later, for the main control plane and the components that use it. */
   readonly version: string;
 
   /**
@@ -297,7 +297,8 @@ export interface IstioFoundationProps {
   /**
    * The mode of workloads that have no policy of their own.
    *
-   * With `DISABLE`, proxies send plain text even to a backend whose entrypoint sets `mtls`. Use `PERMISSIVE` to have it for some.
+   * With `DISABLE`, proxies send plain text even to a backend whose entrypoint sets `mtls`. For mutual TLS on only some backends, use
+   * `PERMISSIVE`.
    *
    * @default MtlsMode.STRICT
    */

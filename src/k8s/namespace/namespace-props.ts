@@ -112,7 +112,7 @@ export interface HardenedNamespaceProps {
   readonly defaultResources?: kplus.ContainerResources;
 
   /**
-   * Whether to block all traffic in and out, except to DNS and istiod and from this app's entrypoints.
+   * Whether to block all traffic in and out, except to DNS and istiod, and what entrypoints and `allowTo` declare.
    *
    * It takes effect only where the cluster's network plugin enforces NetworkPolicies.
    *

@@ -63,7 +63,7 @@ export interface TeamAppProps {
   readonly charts?: ChartSource[];
 }
 
-/** A team's own app. The platform's `Team` decides where it goes and what it may hold, and its synth refuses the rest. */
+/** A team's own app. The platform's `Team` decides its folder and what it may contain, and synth refuses anything else. */
 export class TeamApp extends GitOpsApp {
   /** The name of the team. */
   public readonly teamName: string;

@@ -75,7 +75,7 @@ export interface TeamKind {
 /** Properties for `Team`. */
 export interface TeamProps extends TeamIngressOptions {
   /**
-   * The team's namespaces. One for which the app has a `HardenedNamespace` is taken as it is, and `Team` makes the others.
+   * The team's namespaces. `Team` creates them, except those for which the app already has a `HardenedNamespace`.
    *
    * Declare such a `HardenedNamespace` before the team.
    */
@@ -113,7 +113,7 @@ export interface TeamProps extends TeamIngressOptions {
   readonly additionalIngresses?: TeamIngressOptions[];
 
   /**
-   * More kinds that the team may write in its namespaces. It can then make their controller do whatever such an object can ask for.
+   * More kinds that the team may write in its namespaces. Nothing checks their fields, so the team gets whatever power those kinds have.
    *
    * @default - those of ordinary applications, Istio's routes and policies, releases, KEDA, monitoring, and ACK's buckets and queues
    */

@@ -51,7 +51,7 @@ export interface WaypointProps {
   /**
    * A strategic merge patch for the Deployment that istiod makes, such as `{ spec: { template: { spec: { nodeSelector } } } }`.
    *
-   * It is laid over Keelson's own, in which a list is replaced whole.
+   * It is merged into Keelson's own patch, and a list in it replaces Keelson's list.
    *
    * @default - none
    */

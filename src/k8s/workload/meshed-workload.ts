@@ -94,10 +94,10 @@ export class MeshedWorkload extends Construct implements kplus.ISubject {
   }
 
   /**
-   * Lets the workload call a peer, and writes what that takes at both ends.
+   * Lets the workload call a peer, and writes the policies at both ends.
    *
-   * The first call that is allowed to a Service shuts out every caller of its pods that is not listed. Synth warns of each configured
-   * call that this cuts. For a Service that is not in the app, only the caller's end is written.
+   * The first call that is allowed to a Service shuts out every caller of its pods that is not listed. Synth warns of each such caller
+   * that it can find. For a Service that is not in the app, only the caller's end is written.
    *
    * @param peer a Service, or something outside the cluster
    * @param options limits on the requests to a Service

@@ -42,7 +42,8 @@ export class Peer {
    * A host on the internet that is called over TLS. For one with a private address, or for a database, use `cidr`.
    *
    * A NetworkPolicy knows no names, so it opens the port to every public address, and the sidecar then refuses the hosts that are not
-   * listed. That catches accidents, but does not stop a hostile pod. Ambient mode has no sidecar, so there it must be acknowledged.
+   * listed. That catches accidents, but does not stop a hostile pod. In ambient mode nothing refuses other hosts, so you must
+   * acknowledge `outside-hosts-not-enforced`.
    *
    * @param host such as `api.stripe.com` or `*.stripe.com`
    * @param port 443, if left out
