@@ -140,7 +140,7 @@ A custom resource in the namespace may also create objects:
 | Is known to create objects, like a Flagger Canary | Unknown if it is of a kind that the resource creates. Otherwise it is reported |
 | Is of a kind that Keelson does not know | Unknown if it is a workload, Service, ServiceAccount, ConfigMap, Secret or volume claim. Otherwise it is a warning |
 
-Some objects are usually made outside Git, so their absence is always unknown:
+Some objects are often made outside Git, so their absence is normally unknown:
 
 - A Secret. Keelson does recognize those that External Secrets, Sealed Secrets, cert-manager and the Secrets Store CSI driver will make.
 - A CRD. Keelson does recognize those that common charts install.
