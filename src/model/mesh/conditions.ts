@@ -34,6 +34,8 @@ export const PORT = 'destination.port';
 export const HOST = 'request.host';
 export const PATH = 'request.path';
 export const METHOD = 'request.method';
+/** The attributes whose values are IP addresses or CIDR blocks. */
+export const ADDRESSES: readonly string[] = ['source.ip', 'remote.ip', 'destination.ip'];
 
 /** The fields of a `source` or an `operation`. Each has a twin such as `notPaths`. */
 const FIELDS = new Map([
@@ -106,16 +108,13 @@ export function holds({ attribute, values, notValues }: Condition, facts: CallFa
 
 function matches(attribute: string, pattern: string, facts: CallFacts): Verdict {
   const { request, host = request?.authority, path, method } = facts;
+  // Addresses are known only once things run.
+  if (ADDRESSES.includes(attribute)) return pattern === '0.0.0.0/0' ? true : undefined;
   switch (attribute) {
     case PRINCIPAL:
     case 'source.namespace':
     case 'source.serviceAccount':
       return callerMatches(attribute, pattern, facts);
-    case 'source.ip':
-    case 'remote.ip':
-    case 'destination.ip':
-      // Addresses are known only once things run.
-      return pattern === '0.0.0.0/0' ? true : undefined;
     case PORT:
       return pattern === String(facts.port);
     case PATH:

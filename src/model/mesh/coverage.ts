@@ -1,11 +1,13 @@
 // Whether some rules of AuthorizationPolicies match every call that another rule does, going by what they say alone.
-import { Condition, RuleConditions } from './conditions';
-import { wildcardMatches } from './principal';
+import { ADDRESSES, Condition, HOST, PATH, pathMatches, PRINCIPAL, RuleConditions } from './conditions';
+import { accountNamedBy, wildcardMatches } from './principal';
+import { cidrsCover, cidrsOverlap, parsesAsCidr } from '../../common/cidr';
+import { blockOf } from '../outside/host';
 
 /** One way to match a rule. All its conditions must hold. */
 type Alternative = readonly Condition[];
 
-/** It may miss a match that only arithmetic shows, such as a range of addresses inside a wider one. */
+/** In doubt it says no, as for one block of addresses whose halves are in two rules. */
 export function coversRule(wide: readonly RuleConditions[], narrow: RuleConditions): boolean {
   const candidates = wide.flatMap(alternativesOf);
   return alternativesOf(narrow).every((alternative) => isCovered(alternative, candidates));
@@ -16,7 +18,8 @@ function alternativesOf({ sources, operations, when }: RuleConditions): Alternat
 }
 
 function isCovered(alternative: Alternative, candidates: readonly Alternative[]): boolean {
-  const follows = (wide: Condition) => alternative.some((narrow) => implies(narrow, wide));
+  const known = [...alternative, ...alternative.flatMap(namespacesOf)];
+  const follows = (wide: Condition) => known.some((narrow) => implies(narrow, wide));
   if (candidates.some((candidate) => candidate.every(follows))) return true;
 
   // The values of one list may be spread over several rules.
@@ -26,13 +29,36 @@ function isCovered(alternative: Alternative, candidates: readonly Alternative[])
   return list.values.every((value) => isCovered([...others, { ...list, values: [value] }], candidates));
 }
 
-function implies(narrow: Condition, wide: Condition): boolean {
-  if (narrow.attribute !== wide.attribute) return false;
-  if (!areWithin(wide.notValues, narrow.notValues)) return false;
-  if (wide.values.length === 0) return true;
-  return narrow.values.length > 0 && areWithin(narrow.values, wide.values);
+/** A list of principals also says in which namespaces the callers are. */
+function namespacesOf({ attribute, values }: Condition): Condition[] {
+  if (attribute !== PRINCIPAL || values.length === 0) return [];
+  const namespaces = values.flatMap((principal) => accountNamedBy(principal)?.namespace ?? []);
+  return namespaces.length === values.length ? [{ attribute: 'source.namespace', values: namespaces, notValues: [] }] : [];
 }
 
-function areWithin(values: readonly string[], patterns: readonly string[]): boolean {
-  return values.every((value) => patterns.some((pattern) => wildcardMatches(pattern, value)));
+function implies(narrow: Condition, wide: Condition): boolean {
+  if (narrow.attribute !== wide.attribute) return false;
+  if (!wide.notValues.every((pattern) => rulesOut(narrow, pattern))) return false;
+  if (wide.values.length === 0) return true;
+  return narrow.values.length > 0 && narrow.values.every((value) => isWithin(narrow.attribute, value, wide.values));
+}
+
+/** Whether nothing that meets a condition matches a pattern. */
+function rulesOut({ attribute, values, notValues }: Condition, pattern: string): boolean {
+  if (isWithin(attribute, pattern, notValues)) return true;
+  if (!ADDRESSES.includes(attribute) || values.length === 0) return false;
+  const [unwanted, ...blocks] = [pattern, ...values].map(blockOf);
+  return [unwanted, ...blocks].every(parsesAsCidr) && !blocks.some((block) => cidrsOverlap(block, unwanted));
+}
+
+/** @param value may itself be a pattern */
+function isWithin(attribute: string, value: string, patterns: readonly string[]): boolean {
+  if (patterns.includes(value)) return true;
+  if (ADDRESSES.includes(attribute)) {
+    const block = blockOf(value);
+    return parsesAsCidr(block) && cidrsCover(patterns.map(blockOf).filter(parsesAsCidr), [block]);
+  }
+  if (attribute === HOST) return patterns.some((pattern) => wildcardMatches(pattern.toLowerCase(), value.toLowerCase()));
+  const matches = attribute === PATH && !value.includes('*') ? pathMatches : wildcardMatches;
+  return patterns.some((pattern) => matches(pattern, value));
 }

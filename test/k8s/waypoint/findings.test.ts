@@ -122,6 +122,11 @@ describe("a policy of the user's at the pods", () => {
     const to = (operation: object) => ({ to: [{ operation }] });
     const unless = (...notNamespaces: string[]) => ({ from: [{ source: { notNamespaces } }] });
     const jobs = fromAll('jobs');
+    const by = (source: object) => ({ from: [{ source }] });
+    const blocks = (...ipBlocks: string[]) => by({ ipBlocks });
+    const outside = (...notIpBlocks: string[]) => by({ notIpBlocks });
+    const client = (...values: string[]) => ({ ...jobs, when: [{ key: 'remote.ip', values }] });
+    const jobsTo = (operation: object) => ({ ...jobs, ...to(operation) });
 
     test.each([
       ['names another caller', [jobs], [fromAll('batch')], 0],
@@ -136,6 +141,22 @@ describe("a policy of the user's at the pods", () => {
       ['has a wildcard', [jobs], [fromAll('job*')], undefined],
       ['has a rule for each caller', [fromAll('jobs', 'batch')], [fromAll('batch'), jobs], undefined],
       ['exempts fewer callers', [unless('shop', 'jobs')], [unless('shop')], undefined],
+      ['has a wider block', [blocks('10.1.0.0/16', '10.2.3.4')], [blocks('10.0.0.0/8')], undefined],
+      ['has a wider IPv6 block', [blocks('fd00:1::/32')], [blocks('FD00::/8')], undefined],
+      ['has both halves of the block', [blocks('10.0.0.0/8')], [blocks('10.128.0.0/9', '10.0.0.0/9')], undefined],
+      ['has a wider block in when', [client('192.0.2.7')], [client('192.0.2.0/24')], undefined],
+      ['exempts a narrower block', [outside('10.0.0.0/8')], [outside('10.1.0.0/16')], undefined],
+      ['exempts only other addresses', [blocks('192.0.2.0/24')], [outside('10.0.0.0/8')], undefined],
+      ['has a narrower block', [blocks('10.0.0.0/8')], [blocks('10.1.0.0/16')], 0],
+      ['has every address of the other family', [blocks('fd00::/8')], [blocks('0.0.0.0/0')], 0],
+      ['exempts a wider block', [outside('10.1.0.0/16')], [outside('10.0.0.0/8')], 0],
+      ['exempts part of the block', [blocks('10.0.0.0/8')], [outside('10.1.0.0/16')], 0],
+      ['has a block that cannot be read', [blocks('10.0.0.0/8')], [blocks('${OFFICE}')], 0],
+      ["has the principal's namespace", [by({ principals: [principal('jobs/report')] })], [jobs], undefined],
+      ['has the namespace of one principal of two', [by({ principals: [principal('jobs/report'), principal('shop/web')] })], [jobs], 0],
+      ['has the host in another case', [jobsTo({ hosts: ['API.shop'] })], [jobsTo({ hosts: ['api.*'] })], undefined],
+      ['has a template for the path', [jobsTo({ paths: ['/a/b'] })], [jobsTo({ paths: ['/a/{*}'] })], undefined],
+      ['has a template for part of the paths', [jobsTo({ paths: ['/a/*'] })], [jobsTo({ paths: ['/a/{*}'] })], 0],
     ])('which %s', (_, atPods, atWaypoint, lostRule) => {
       const { chart, entrypoint, findings } = ambient();
       entrypoint({ jwt: JWT });
