@@ -1,5 +1,6 @@
 import { Client, Gate, Leg } from './gate';
 import { authorizationGate } from './mesh/authorization';
+import { remedyByWaypoint } from './mesh/missed-waypoint';
 import { handshake } from './mesh/mtls';
 import { normalizeRequest } from './mesh/paths';
 import { inboundProtocol } from './mesh/protocols';
@@ -23,11 +24,17 @@ export function connect(snapshot: Snapshot, from: Client, to: Backend, traffic: 
   if (passage.is === 'through') return throughWaypoint(snapshot, { from, to }, passage.waypoint, traffic, basePath);
 
   const gates = connectDirectly(snapshot, from, to, traffic, basePath);
-  if (passage.is === 'direct') return gates;
-  // Pods behind a waypoint are meant to refuse whoever skips it, so the cure is seldom to admit the caller.
-  const refusal = { isPastWaypoint: true, remedy: `${passage.remedy}, as ${passage.why}` };
-  const mended = gates.map((gate) => (isClosed(gate) && gate.layer === 'authorization' ? { ...gate, ...refusal } : gate));
+  if (passage.is === 'direct') return pastWaypoint(gates, (refusal) => remedyByWaypoint(snapshot, { from, to }, refusal));
+  const mended = pastWaypoint(gates, () => `${passage.remedy}, as ${passage.why}`);
   return [{ layer: 'waypoint', allowed: true, text: passage.why, by: passage.by }, ...mended];
+}
+
+/** Pods behind a waypoint are meant to refuse whoever skips it, so the cure is seldom to admit the caller. */
+function pastWaypoint(gates: readonly Gate[], remedyFor: (refusal: Gate) => string | undefined): Gate[] {
+  return gates.map((gate) => {
+    const remedy = isClosed(gate) && gate.layer === 'authorization' ? remedyFor(gate) : undefined;
+    return remedy ? { ...gate, isPastWaypoint: true, remedy } : gate;
+  });
 }
 
 /** There are two connections then, and the pods take the waypoint for their caller. */

@@ -52,8 +52,12 @@ export const routeDenied: Rule = {
       const leg = gate.leg ?? hop;
       const caller = typeof leg.from === 'string' ? callerOf(leg) : principalOf(snapshot, leg.from);
       const denial = violation(gate, `shuts ${caller} out of ${portOf(leg)}, to which ${cite(hop.by)} routes`);
+      if (gate.isPastWaypoint) {
+        yield denial;
+        continue;
+      }
       // `allowTo` names its policies `<caller>.to.<Service>`.
-      const isByAllowTo = hop.from !== 'outside' && !gate.isPastWaypoint && gate.by.every(({ name }) => name.includes('.to.'));
+      const isByAllowTo = hop.from !== 'outside' && gate.by.every(({ name }) => name.includes('.to.'));
       const isDenied = gate.by.some(({ manifest }) => manifest.spec?.action === 'DENY');
       if (isByAllowTo && !routesReservedHost(snapshot, hop.by)) yield { ...denial, remedy: `${denial.remedy}; ${ADMIT_GATEWAY}` };
       else yield isDenied ? denial : withLineToAdd(snapshot, hop, denial);
