@@ -1,7 +1,15 @@
 // The Deployment and Service that istiod makes for a Gateway of the class `istio` that names no Service of its own.
 import { derived } from './derived';
 import { impliedGateways } from './gateway-chart';
-import { GATEWAY_NAME, gatewaysOfIstio, isAutomated, KubeGateway, NAME_OVERRIDE, SERVICE_ACCOUNT } from './gateway-class';
+import {
+  GATEWAY_NAME,
+  gatewaysOfIstio,
+  isAutomated,
+  KubeGateway,
+  mistypedAddressesOf,
+  NAME_OVERRIDE,
+  SERVICE_ACCOUNT,
+} from './gateway-class';
 import { impliedProxy, ImpliedProxy } from './implied';
 import { parseYaml } from './mesh/settings';
 import { declaredReleases } from './releases';
@@ -23,7 +31,8 @@ export interface DeployedGateway extends ImpliedProxy {
 /** A Gateway whose parameters are out of sight is left out, as they may change anything. So is one that can get no Service. */
 export const deployedGateways = derived((snapshot): readonly DeployedGateway[] =>
   gatewaysOfIstio(snapshot).flatMap((gateway) => {
-    if (!isAutomated(gateway) || serviceName(deployedName(gateway)) !== undefined) return [];
+    if (!isAutomated(gateway) || mistypedAddressesOf(gateway).length > 0) return [];
+    if (serviceName(deployedName(gateway)) !== undefined) return [];
     const own = ownPatches(snapshot, gateway);
     return own ? [deploy(gateway, deepMerge(classPatches(snapshot, gateway.spec.gatewayClassName ?? ''), own))] : [];
   }),

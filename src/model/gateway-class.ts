@@ -1,5 +1,7 @@
 // Which controller serves a Gateway of the Gateway API.
+import { isIP } from 'net';
 import { GATEWAY_CLASS, KUBE_GATEWAY } from '../manifest/kinds';
+import { hasPlaceholder } from '../manifest/placeholders';
 import { ResourceOf } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 
@@ -37,6 +39,12 @@ export function gatewaysOfIstio(snapshot: Snapshot): KubeGateway[] {
 /** Whether istiod deploys pods for one of its Gateways. Otherwise the addresses name the Services of pods that exist. */
 export function isAutomated({ spec: { addresses = [] } }: KubeGateway): boolean {
   return addresses.length === 0 || (addresses.length === 1 && (addresses[0].type ?? 'IPAddress') === 'IPAddress');
+}
+
+/** An address without a type is taken for an IP address, and the API server refuses one that is not. */
+export function mistypedAddressesOf({ spec }: KubeGateway): string[] {
+  const values = (spec.addresses ?? []).flatMap(({ type = 'IPAddress', value }) => (type === 'IPAddress' ? (value ?? []) : []));
+  return values.filter((value) => !isIP(value) && !hasPlaceholder(value));
 }
 
 export function hostnameAddressesOf({ spec }: KubeGateway): string[] {

@@ -17,6 +17,8 @@ const grpc = (method: object) => grpcRoute('app/web', { parentRefs: [PARENT], ru
 
 export const REFUSED: [string, any][] = [
   ['a host name as an address without a type', gateway({ addresses: [{ value: 'gw.edge.svc.cluster.local' }] })],
+  ['one address twice', gateway({ addresses: [{ value: '10.0.0.1' }, { type: 'IPAddress', value: '10.0.0.1' }] })],
+  ['a TLS listener without tls', listening({ protocol: 'TLS' })],
   ['two listeners alike', listening({}, { name: 'again' })],
   ['tls on an HTTP listener', listening({ tls: CERTIFICATE })],
   ['an HTTPS listener that passes TLS on', listening({ protocol: 'HTTPS', tls: { mode: 'Passthrough' } })],

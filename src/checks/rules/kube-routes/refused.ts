@@ -1,12 +1,11 @@
 // What the Gateway API's CRDs demand in CEL, which the schema tables do not hold.
-import { isIP } from 'net';
 import { groupBy } from '../../../common/objects';
 import { show } from '../../../common/problems';
 import { KUBE_GATEWAY } from '../../../manifest/kinds';
 import { hasPlaceholder } from '../../../manifest/placeholders';
 import { identityOf, qualifiedName } from '../../../manifest/resource';
 import { BackendRef, KubeFilter, KubeGatewaySpecListeners, KubeMatch, KubeRule } from '../../../manifest/types';
-import { KubeGateway } from '../../../model/gateway-class';
+import { KubeGateway, mistypedAddressesOf } from '../../../model/gateway-class';
 import { KubeRoute, kubeRoutes, millisecondsOf, parentsOf } from '../../../model/routing/kube-route';
 import { mayBePatched } from '../../../model/sight';
 import { Rule, Violation } from '../../rule';
@@ -46,10 +45,14 @@ export const gatewayApiRefuses: Rule = {
   },
 };
 
-function* inGateway({ spec: { addresses = [], listeners = [] } }: KubeGateway): Iterable<Objection> {
-  for (const { type = 'IPAddress', value } of addresses) {
-    if (type !== 'IPAddress' || value === undefined || isIP(value) || hasPlaceholder(value)) continue;
+function* inGateway(gateway: KubeGateway): Iterable<Objection> {
+  const { addresses = [], listeners = [] } = gateway.spec;
+  for (const value of mistypedAddressesOf(gateway)) {
     yield { problem: `has the address ${show(value)}, which is taken for an IP address`, remedy: 'add type: Hostname' };
+  }
+  const comparable = addresses.filter(({ type = 'IPAddress', value }) => value && (type === 'IPAddress' || type === 'Hostname'));
+  for (const [value, alike] of groupBy(comparable, (address) => address.value)) {
+    if (alike.length > 1) yield { problem: `has the address ${show(value)} twice`, remedy: 'remove one' };
   }
   for (const listener of listeners) yield* inListener(listener);
   for (const [first, second] of groupBy(listeners, ({ port, protocol, hostname }) => `${port} ${protocol} ${hostname}`).values()) {
@@ -62,6 +65,8 @@ function* inListener({ name, protocol = '', hostname, tls }: KubeGatewaySpecList
   const where = `on the ${protocol} listener ${name}`;
   const isOpaque = protocol === 'TCP' || protocol === 'UDP';
   if (hostname && isOpaque) yield { problem: `has a hostname ${where}`, remedy: 'remove it' };
+  if (!tls && protocol === 'TLS')
+    yield { problem: `has no tls ${where}`, remedy: 'set tls.mode to Passthrough, or set tls.certificateRefs' };
   if (!tls) return;
   if (isOpaque || protocol === 'HTTP') {
     yield { problem: `has tls ${where}`, remedy: 'remove it, or write the protocol HTTPS or TLS' };
@@ -128,10 +133,15 @@ function* inMatch({ path, method }: KubeMatch): Iterable<Objection> {
   if (typeof method === 'object') yield* inGrpcMethod(method);
   const value = path?.value;
   if (value === undefined || path?.type === 'RegularExpression' || hasPlaceholder(value)) return;
-  const problem = `the path ${show(value)}`;
-  if (!value.startsWith('/')) yield { problem, remedy: 'start it with a slash' };
-  else if (BANNED_IN_PATH.test(value)) yield { problem, remedy: 'write it without "//", "%2F" and dot segments' };
-  else if (!PATH_CHARACTERS.test(value)) yield { problem, remedy: 'percent-encode it, or use queryParams or the type RegularExpression' };
+  const remedy = mendRefusedPath(value);
+  if (remedy) yield { problem: `the path ${show(value)}`, remedy };
+}
+
+/** The remedy for an exact path or a prefix that the CRD refuses. */
+export function mendRefusedPath(path: string): string | undefined {
+  if (!path.startsWith('/')) return 'start it with a slash';
+  if (BANNED_IN_PATH.test(path)) return 'write it without "//", "%2F" and dot segments';
+  return PATH_CHARACTERS.test(path) ? undefined : 'percent-encode it, or use queryParams or the type RegularExpression';
 }
 
 function* inBackend({ group = '', kind = 'Service', name, port }: BackendRef): Iterable<Objection> {

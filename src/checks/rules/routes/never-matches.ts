@@ -1,16 +1,18 @@
 import { show } from '../../../common/problems';
-import { REQUEST_AUTHENTICATION, VIRTUAL_SERVICE } from '../../../manifest/kinds';
+import { HTTP_ROUTE, REQUEST_AUTHENTICATION, VIRTUAL_SERVICE } from '../../../manifest/kinds';
 import { hasPlaceholder } from '../../../manifest/placeholders';
 import { qualifiedName } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { policiesOn } from '../../../model/mesh/policies';
 import { bindings, delegateOf, routes } from '../../../model/routing/attachment';
-import { coversScope } from '../../../model/routing/covering';
+import { coversScope, pathTextOf } from '../../../model/routing/covering';
 import { gatewayWorkloads } from '../../../model/routing/gateways';
+import { isKubeRoute } from '../../../model/routing/kube-route';
 import { isClaimHeader } from '../../../model/routing/matching';
 import { Route, RouteMatch, RouteRule, TextMatch } from '../../../model/routing/route';
 import { blindSpot } from '../../../model/sight';
 import { Rule, Violation } from '../../rule';
+import { mendRefusedPath } from '../kube-routes/refused';
 
 type Slip = Pick<Violation, 'problem' | 'remedy'>;
 
@@ -42,8 +44,19 @@ function slipInOrigin(origin: TextMatch): Slip | undefined {
   return origin.value.endsWith('/') ? { problem, remedy: 'remove the last slash' } : undefined;
 }
 
-function* slips({ by, place, matches, cors }: RouteRule): Iterable<Violation> {
-  const found = [...matches.flatMap((match) => [slipInPath(match.path), slipInMethod(match)]), ...(cors?.origins ?? []).map(slipInOrigin)];
+function slipsInVirtualService({ matches, cors }: RouteRule): (Slip | undefined)[] {
+  return [...matches.flatMap((match) => [slipInPath(match.path), slipInMethod(match)]), ...(cors?.origins ?? []).map(slipInOrigin)];
+}
+
+/** The Gateway API's CRDs refuse such methods and origins, and most such paths. Other rules report that. */
+function slipsInKubeRoute({ by, matches }: RouteRule): (Slip | undefined)[] {
+  const isTaken = (match: RouteMatch) => match.path?.type === 'regex' || (by.kind === HTTP_ROUTE && !mendRefusedPath(pathTextOf(match)));
+  return matches.filter(isTaken).map(({ path }) => slipInPath(path));
+}
+
+function* slips(rule: RouteRule): Iterable<Violation> {
+  const { by, place } = rule;
+  const found = isKubeRoute(by) ? slipsInKubeRoute(rule) : slipsInVirtualService(rule);
   for (const slip of found) {
     if (slip) yield { resource: by, problem: `has in ${place} ${slip.problem}`, remedy: slip.remedy };
   }
