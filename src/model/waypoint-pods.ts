@@ -22,6 +22,11 @@ export function deployedNameOf({ name, annotations }: KubeGateway): string {
   return annotations[NAME_OVERRIDE] || name;
 }
 
+/** istiod gives a waypoint's Service the ports of its listeners, and callers dial 15008 whatever those are. */
+export function lacksTunnelPort({ spec: { listeners = [] } }: KubeGateway): boolean {
+  return listeners.length > 0 && listeners.every(({ port }) => port !== undefined && port !== TUNNEL_PORT);
+}
+
 export const waypointGateways = derived((snapshot): readonly KubeGateway[] =>
   snapshot.ofKind(KUBE_GATEWAY).filter(({ spec }) => spec.gatewayClassName === WAYPOINT_CLASS),
 );

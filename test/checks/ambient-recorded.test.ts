@@ -1,6 +1,7 @@
 // Holds the rules of ambient mode to what real ztunnels and waypoints did. test/live/mesh.test.ts makes the recording.
 import { runRules } from '../../src/checks/rule';
 import { AMBIENT_RULES } from '../../src/checks/rules/ambient';
+import { gatewayListener } from '../../src/checks/rules/kube-routes/listeners';
 import { policyPort } from '../../src/checks/rules/policy/ports';
 import { memoize } from '../../src/common/memoize';
 import { kindOf } from '../../src/manifest/kinds';
@@ -14,7 +15,7 @@ const recordings = recordedNames()
 
 const reported = memoize(({ manifests }: Recording): string[] => {
   const snapshot = snapshotOf(manifests, {}, (manifest) => defaultStage(kindOf(manifest)));
-  return runRules([...AMBIENT_RULES, policyPort], snapshot).flatMap(({ id, status }) => (status === 'unknown' ? [] : id));
+  return runRules([...AMBIENT_RULES, gatewayListener, policyPort], snapshot).flatMap(({ id, status }) => (status === 'unknown' ? [] : id));
 });
 
 const deniesAdmin = ({ manifests }: Recording) =>
@@ -35,6 +36,7 @@ test("a waypoint's DENY of /admin is reported as void exactly where some request
 test.each([
   ['http-policy-on-ztunnel', /^ztunnel-(http-|tokens|other-actions|calls-policy-scope)|^waypoint-tokens/],
   ['trust-domain-on-ztunnel', /^ztunnel-trust-domain/],
+  ['gateway-listener', /^waypoint-listener-port/],
   ['both-data-planes', /^ztunnel-both-labels/],
   ['waypoint-missing', /^waypoint-(missing|other-namespace-closed)/],
 ])('%s is reported for the scenarios that show its fault, and for no other', (id, showing) => {

@@ -72,6 +72,9 @@ const istiod = (values: object) => configMap('istio-system/istio-sidecar-injecto
 const restricted = object('Namespace', 'edge', undefined, { labels: { 'pod-security.kubernetes.io/enforce': 'restricted' } });
 const https = (certificate: object) =>
   listening({}, { name: 'https', port: 443, protocol: 'HTTPS', tls: { certificateRefs: [certificate] } });
+const SECURE = { name: 'https', port: 443, protocol: 'HTTPS', tls: { options: { 'gateway.istio.io/tls-terminate-mode': 'ISTIO_MUTUAL' } } };
+const PASSING = { name: 'tls', port: 443, protocol: 'TLS', tls: { mode: 'Passthrough' } };
+const envoy = (...listeners: object[]) => gateway({ ...ofAnotherController.spec, listeners: listening(...listeners).spec.listeners });
 const withHttps = object('Service', 'edge/gw', {
   selector: { app: 'gw' },
   ports: [
@@ -128,6 +131,26 @@ test.each<[string, string, Change[], string]>([
     'opens b.test',
   ],
   ['gateway-port', "the listener has the container's port", [listening({ port: 8080 })], 'use one of 80'],
+  ['gateway-listener', 'an HTTPS listener has no tls', [listening({ protocol: 'HTTPS' })], 'set tls.certificateRefs'],
+  ['gateway-listener', 'a protocol is in lower case', [listening({ protocol: 'http' })], 'write HTTP'],
+  ['gateway-listener', "a protocol is one of Istio's own Gateway", [listening({ protocol: 'GRPC' })], 'which also carry gRPC'],
+  ['gateway-listener!', 'a listener is for UDP', [withHttps, listening({}, { name: 'quic', port: 443, protocol: 'UDP' })], 'remove it'],
+  ['conflicting-servers!', 'HTTP and HTTPS share a port', [listening({}, { ...SECURE, port: 80 })], 'which it also opens for plain HTTP'],
+  ['conflicting-servers!', 'they do so under another controller', [envoy({}, { ...SECURE, port: 80 })], 'port 80 for TLS'],
+  ['conflicting-servers!', 'TCP and HTTPS share a port', [envoy(SECURE, { name: 'tcp', port: 443, protocol: 'TCP' })], 'for plain TCP'],
+  ['conflicting-servers!', 'HTTPS and TLS share a host', [envoy(SECURE, PASSING)], 'opens * on port 443 for TLS'],
+  [
+    'conflicting-servers!',
+    'two Gateways on the same pods have one host for HTTPS',
+    [withHttps, listening({}, SECURE), kubeGateway('edge/second', listening(SECURE).spec)],
+    'Gateway edge/gw',
+  ],
+  [
+    'conflicting-servers! host-without-route?',
+    "a Gateway of Istio's own kind has the container's port for TCP",
+    [istioGateway({ port: { name: 'tcp', number: 8080, protocol: 'TCP' } })],
+    'opens for plain TCP',
+  ],
   ['gateway-address', 'the Service is in another namespace', [address('web.app.svc.cluster.local')], 'move the Gateway to app'],
   ['gateway-address', 'the address is cut short', [address('gw.edge')], 'write gw.edge.svc.cluster.local'],
   ['gateway-address!', 'the Service is missing', [address('gone')], 'the Service edge/gone'],
@@ -225,6 +248,39 @@ test.each<[string, string, Change[], string]>([
     "replaces the request's 30s",
   ],
   ['route-never-matches!', 'a prefix has a star', [route([{ ...prefix('/a/*'), ...toWeb }])], 'write the prefix /a/'],
+  ['gateway-api-refuses', 'a path lacks its slash', [route([{ ...prefix('a'), ...toWeb }])], 'start it with a slash'],
+  ['gateway-api-refuses', 'a path is a star', [route([{ ...prefix('*'), ...toWeb }])], 'start it with a slash'],
+  [
+    'gateway-api-refuses',
+    'an exact path has a query',
+    [route([{ matches: [{ path: { type: 'Exact', value: '/a?b' } }], ...toWeb }])],
+    'use queryParams',
+  ],
+  [
+    'gateway-api-refuses',
+    'a gRPC method is a star',
+    [
+      grpcRoute('app/web', {
+        parentRefs: [PARENT],
+        hostnames: ['b.test'],
+        rules: [{ matches: [{ method: { service: 'a.B', method: '*' } }], ...toWeb }],
+      }),
+    ],
+    'leave it out to match all',
+  ],
+  [
+    'gateway-api-refuses',
+    'an address lacks its type',
+    [gateway({ addresses: [{ value: 'gw.edge.svc.cluster.local' }] })],
+    'add type: Hostname',
+  ],
+  ['invalid-value', 'a method is in lower case', [route([{ matches: [{ method: 'get' }], ...toWeb }])], 'GET'],
+  [
+    'invalid-value',
+    'an origin ends in a slash',
+    [route([{ ...toWeb, filters: [filter('CORS', { allowOrigins: ['https://a.test/'] })] }])],
+    'https://a.test/',
+  ],
   [
     'dead-route',
     'two rules have the same match',
@@ -337,6 +393,19 @@ test.each<[string, string, Change[], string]>([
 
 test.each<[string, Change[]]>([
   ['nothing is changed', []],
+  ['another controller has HTTPS without tls, as AWS and GKE do', [envoy({ protocol: 'HTTPS' })]],
+  ['another controller has UDP on the port of HTTPS', [envoy(SECURE, { name: 'quic', port: 443, protocol: 'UDP' })]],
+  ['HTTPS and TLS share a port by host', [envoy(SECURE, { ...PASSING, hostname: 'db.test' })]],
+  [
+    'two Services lead one port number to two ports of the pods',
+    [
+      object('Service', 'edge/second', { selector: { app: 'gw' }, ports: [{ port: 80, targetPort: 9090 }] }),
+      kubeGateway('edge/second', {
+        addresses: [{ type: 'Hostname', value: 'second' }],
+        listeners: [{ ...SECURE, port: 80, allowedRoutes: HTTP.allowedRoutes }],
+      }),
+    ],
+  ],
   ['the address is short', [address('gw')]],
   ['the selector takes the namespace by its name', [selecting({ 'kubernetes.io/metadata.name': 'app' })]],
   ['the route has a wildcard over the listener', [listening({ hostname: 'a.test' }), route(undefined, { hostnames: ['*.test'] })]],

@@ -11,6 +11,7 @@ import { Passage } from '../../model/mesh/waypoints';
 import { unmetNeeds } from '../../model/needs';
 import { HttpRequest } from '../../model/request';
 import { Backend } from '../../model/services';
+import { lacksTunnelPort, TUNNEL_PORT } from '../../model/waypoint-pods';
 
 export interface AtWaypoint {
   readonly trail: Trail;
@@ -38,6 +39,8 @@ export function intoWaypoint(
     by,
     front.via?.service.resource,
   );
+  if (lacksTunnelPort(waypoint.resource))
+    trail = trail.deny('waypoint', `the waypoint has no listener on port ${TUNNEL_PORT}`, waypoint.resource);
   const [unmet] = unmetNeeds(snapshot, waypoint.workload);
   if (unmet) trail = trail.deny('network', `the waypoint cannot reach ${unmet.what}`, ...unmet.gate.by);
 

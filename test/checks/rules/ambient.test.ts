@@ -63,6 +63,9 @@ const sidecar = (spec: object = {}) => object('Sidecar', 'app/limit', { egress: 
 const getOnly = (id: string) => ({ from: from(id), to: [{ operation: { methods: ['GET'] } }] });
 const portMode = (mode: string, ofPods = 'UNSET') =>
   object('PeerAuthentication', 'app/web', { selector: WEB, mtls: { mode: ofPods }, portLevelMtls: { 9090: { mode } } });
+const listeningOn = (port: number, protocol: string) => waypoint({}, { listeners: [{ name: 'mesh', port, protocol }] });
+const SECOND = service({}, {}, 'app/second');
+const TO_SECOND = routes([{ route: to('second') }]);
 const OPEN_TO_GATEWAY = { from: from('edge/default') };
 
 test.each<[string, any[], string[], string]>([
@@ -198,6 +201,44 @@ test.each<[string, any[], string[], string]>([
     [...GUARDED, service(USE)],
     ['route-denied'],
     'label the Service istio.io/ingress-use-waypoint=true',
+  ],
+  ['a waypoint on another port', [...GUARDED, listeningOn(80, 'HBONE')], ['gateway-listener'], 'no listener on port 15008'],
+  ['a waypoint with another protocol', [...GUARDED, listeningOn(15008, 'HTTP')], ['gateway-listener!'], 'the protocol HBONE'],
+  [
+    'a route through a second Service',
+    [...GUARDED, SECOND, TO_SECOND],
+    ['route-denied'],
+    'use the Service app/web, as the pods are behind',
+  ],
+  [
+    'a route through a headless Service',
+    [...GUARDED, service({}, { clusterIP: 'None' }, 'app/second'), TO_SECOND],
+    ['route-denied'],
+    'use the Service app/web, as',
+  ],
+  [
+    'a route through a second Service, where the first is not for gateways',
+    [...GUARDED, service(USE), SECOND, TO_SECOND],
+    ['route-denied'],
+    'use the Service app/web, and label the Service istio.io/ingress-use-waypoint=true',
+  ],
+  [
+    'a route through a second Service to another port',
+    [...GUARDED, service({}, { ports: [{ name: 'http', port: 80, targetPort: 9091 }] }, 'app/second'), TO_SECOND],
+    ['route-denied'],
+    'list that principal',
+  ],
+  [
+    'a call to a second Service',
+    [...GUARDED, SECOND, workload('app/shop', { container: { env: [{ name: 'WEB_URL', value: 'http://second.app' }] } })],
+    ['caller-not-admitted!'],
+    'use the Service app/web, as',
+  ],
+  [
+    'a Service that has lost its labels',
+    [...GUARDED, service()],
+    ['policy-without-waypoint', 'route-denied'],
+    'label the Service app/web istio.io/use-waypoint=waypoint and istio.io/ingress-use-waypoint=true',
   ],
   [
     'a waypoint for workloads, whose pods have a Service',

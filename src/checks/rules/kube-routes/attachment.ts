@@ -13,6 +13,7 @@ import { KubeRoute, kubeRoutes, parentsOf } from '../../../model/routing/kube-ro
 import { Parent } from '../../../model/routing/route';
 import { serviceAt } from '../../../model/services';
 import { blindSpot, mayBePatched } from '../../../model/sight';
+import { hasUnknownProtocol } from './listeners';
 import { Violation } from '../../rule';
 import { nearNameOf, otherNamespaceOf } from '../references/missing';
 
@@ -104,6 +105,7 @@ export function* refusedRoutes(snapshot: Snapshot): Iterable<Violation> {
   for (const binding of gatewayApiBindings(snapshot)) {
     const { route, gateway, refusal } = binding;
     if (!gateway || !refusal || hasVariable(binding)) continue;
+    if (refusal === 'kind' && hasUnknownProtocol(snapshot, gateway.resource)) continue;
     const isServedElsewhere = route.parents.length > 1 && isTakenSomewhere(snapshot, binding);
     const doubt = isServedElsewhere ? { because: 'another of its parents takes it', isSlight: true } : undefined;
     yield { resource: route.by, doubt: mayBePatched(snapshot) ?? doubt, ...objectionOf(binding, gateway, refusal) };

@@ -2,6 +2,7 @@
 import { hostRoutedTwice, routeTakesEveryHost } from './claims';
 import { gatewayCopiesTracking, gatewayNotDeployed, gatewaySingleReplica } from './deployed';
 import { referenceNotGranted } from './grants';
+import { gatewayListener } from './listeners';
 import { gatewayAddress, gatewayPolicyUnbound } from './manual';
 import { routeOrder } from './order';
 import { gatewayApiRefuses } from './refused';
@@ -11,6 +12,7 @@ import { Rule } from '../../rule';
 export const KUBE_ROUTE_RULES: readonly Rule[] = [
   gatewayApiRefuses,
   gatewayAddress,
+  gatewayListener,
   gatewayPolicyUnbound,
   gatewayNotDeployed,
   gatewaySingleReplica,

@@ -127,6 +127,11 @@ const OTHER_WAYPOINTS: Scenario[] = [
     apiWith(elsewhere),
     noAdmin(),
   ]),
+  withObjects('listener-port', 'A waypoint without a listener on port 15008 is used all the same, and cannot be reached', [
+    waypoint(WAYPOINT, { port: 80, protocol: 'HTTP' }),
+    apiWith(INGRESS_TOO),
+    noAdmin(),
+  ]),
   withObjects(
     'before-sidecars',
     'A waypoint can stand before pods with sidecars, and both enforce their own policies',
