@@ -7,6 +7,7 @@ import { gatewayAddress, gatewayPolicyUnbound } from './manual';
 import { routeOrder } from './order';
 import { gatewayApiRefuses } from './refused';
 import { routeRewrite, routeTimeout, routeUnsupported, routeWithoutBackend } from './rules';
+import { routeSkipsToken } from './token-skipped';
 import { Rule } from '../../rule';
 
 export const KUBE_ROUTE_RULES: readonly Rule[] = [
@@ -25,4 +26,5 @@ export const KUBE_ROUTE_RULES: readonly Rule[] = [
   routeOrder,
   hostRoutedTwice,
   routeTakesEveryHost,
+  routeSkipsToken,
 ];
