@@ -360,6 +360,13 @@ describe("in a team's app", () => {
     expect(errorOf(() => twice.app.synth())).toContain('reviews.example.com');
   });
 
+  test("a route cannot skip the token of the team's entrypoint", () => {
+    const { app, chart, gateway, entrypoint } = reviews();
+    entrypoint({ host: 'api.reviews.example.com', jwt: { issuer: 'https://login.example.com/', audiences: ['api'] } });
+    addRoute(chart, 'reviews/web', gateway().parentRef, ['reviews.example.com']);
+    expect(findingIds(app)).toEqual(['route-skips-token']);
+  });
+
   test('it says whom to ask for a Gateway, a host or a setting', () => {
     expect(errorOf(() => reviews({}).gateway())).toMatch(/ask those who own the Team reviews .* to set gatewayApi/);
     expect(errorOf(() => reviews().gateway({ hosts: ['shop.example.com'] }))).toContain('was not given the host "shop.example.com"');
