@@ -30,7 +30,7 @@ def cluster(environment: Environment) -> k8s.GitOpsApp:
     k8s.HardenedNamespace(platform, "shop", mesh=mesh, default_deny=True)
 
     shop = Chart(app, "shop", namespace="shop")
-    web = add_workload(
+    web_service = add_workload(
         shop,
         "web",
         image="traefik/whoami:v1.11.0",
@@ -39,7 +39,7 @@ def cluster(environment: Environment) -> k8s.GitOpsApp:
     )
     # An internal load balancer sends this host to the pods, through the mesh's gateway.
     k8s.AlbMeshedHttpEntrypoint(
-        shop, "web-entry", mesh=mesh, host=f"web.{environment.domain}", service=web
+        shop, "web-entry", mesh=mesh, host=f"web.{environment.domain}", service=web_service
     )
 
     return app

@@ -13,7 +13,7 @@ from cdk8s_keelson import aws
 from environments import ENVIRONMENTS
 
 # With these, the program also runs without the cdk command, which would look for credentials.
-context = json.loads(Path("cdk.json").read_bytes())["context"]
+context = json.loads(Path(__file__).with_name("cdk.json").read_bytes())["context"]
 app = cdk.App(context=context, outdir=os.environ.get("CDK_OUTDIR", "cdk.out"))
 
 for environment in ENVIRONMENTS:

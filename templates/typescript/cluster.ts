@@ -26,9 +26,9 @@ function cluster(environment: Environment): k8s.GitOpsApp {
   new k8s.HardenedNamespace(platform, 'shop', { mesh, defaultDeny: true });
 
   const shop = new Chart(app, 'shop', { namespace: 'shop' });
-  const web = addWorkload(shop, 'web', { image: 'traefik/whoami:v1.11.0', replicas, env: { WHOAMI_PORT_NUMBER: '8080' } });
+  const webService = addWorkload(shop, 'web', { image: 'traefik/whoami:v1.11.0', replicas, env: { WHOAMI_PORT_NUMBER: '8080' } });
   // An internal load balancer sends this host to the pods, through the mesh's gateway.
-  new k8s.AlbMeshedHttpEntrypoint(shop, 'web-entry', { mesh, host: `web.${domain}`, service: web });
+  new k8s.AlbMeshedHttpEntrypoint(shop, 'web-entry', { mesh, host: `web.${domain}`, service: webService });
 
   return app;
 }

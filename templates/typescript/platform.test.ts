@@ -12,11 +12,11 @@ function keelson(...args: string[]): void {
 }
 
 for (const { name, domain } of ENVIRONMENTS) {
-  test(`${name}: the manifests pass the checks, and agree with the stacks`, () => {
+  void test(`${name}: the manifests pass the checks, and agree with the stacks`, () => {
     keelson('check', `cdk8s.out/${name}`, 'cdk.out', '--cluster', name);
   });
 
-  test(`${name}: a request reaches web`, () => {
+  void test(`${name}: a request reaches web`, () => {
     keelson('explain', `http://web.${domain}/`, `cdk8s.out/${name}`);
   });
 }

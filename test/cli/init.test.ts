@@ -7,7 +7,7 @@ import { writeNewFiles } from '../../src/cli/init/new-files';
 import { ownTarball, ownWheel } from '../../src/cli/init/own-package';
 import { DELIVERIES, LANGUAGES, sourcesOf } from '../../src/cli/init/project';
 import { readTree, scratch } from '../helpers';
-import { ROOT } from '../samples';
+import { applyPatch, ROOT, samplesIn } from '../samples';
 
 const WHEEL = 'cdk8s_keelson-0.0.0-py3-none-any.whl';
 const WHEEL_TEXT = 'cdk8s_keelson-0.0.0.dist-info/RECORD';
@@ -32,6 +32,19 @@ describe.each(LANGUAGES)('a project in %s', (language) => {
     const named = sources.get('README.md')!.match(/(?<=`)[\w./]+\.(ts|py|yaml)(?=`)/g)!;
     expect([...sources.keys()]).toEqual(expect.arrayContaining([...named, '.gitignore', 'cdk.json']));
     expect([...sources.values()].join('')).not.toMatch(delivery === 'flux' ? /argo.?cd/i : /flux/i);
+  });
+
+  test('for Argo CD names a repository that no stranger can own', () => {
+    const text = [...sourcesOf({ language, delivery: 'argo-cd' }, 'vendor/keelson').values()].join('');
+    expect(new URL(text.match(/repo_?url\W+(https:[^'"]+)/i)![1]).hostname).toMatch(/\.example\.com$/);
+  });
+
+  test("takes the manual's edits, in which `web` is the caller, as it is in synth's remedy", () => {
+    const page = language === 'python' ? 'docs/guides/python.md' : 'docs/tutorial.md';
+    const patches = samplesIn(page).filter((sample) => sample.language === 'diff');
+    let program = sourcesOf({ language, delivery: 'flux' }, 'vendor/keelson').get(patches[0].file!)!;
+    for (const { code } of patches) program = applyPatch(program, code);
+    expect(program.match(/\bweb = .*/g)).toEqual([expect.stringContaining('k8s.MeshedWorkload(')]);
   });
 
   test("has the CDK's recommended feature flags", () => {

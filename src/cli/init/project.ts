@@ -21,7 +21,8 @@ interface Edit {
 
 const TEMPLATES = path.join(PACKAGE_ROOT, 'templates');
 const WORKFLOW = '.github/workflows/platform.yaml';
-const SAMPLE_REPOSITORY = 'https://github.com/example/fleet.git';
+/** Nobody can own this host. If it is left in, Argo CD fails, where a name on GitHub would have it apply a stranger's manifests. */
+const SAMPLE_REPOSITORY = 'https://git.example.com/platform.git';
 
 const PYTHON_WORKFLOW: Edit[] = [
   {
@@ -93,7 +94,7 @@ function argoCdEdits(program: Edit): Edit[] {
     {
       file: 'README.md',
       from: 'Start Flux: `flux bootstrap github --owner=OWNER --repository=REPOSITORY --path=clusters/staging`',
-      to: 'Install Argo CD, pull, and run `kubectl apply --server-side --filename=clusters/staging/platform/application.yaml`',
+      to: 'Install Argo CD, and give it access to this repository if that is private. Then run `git pull` and `kubectl apply --server-side --filename=clusters/staging/platform/application.yaml`',
     },
   ];
 }
