@@ -2,7 +2,7 @@
 import { derived } from './derived';
 import { needsOf } from './references';
 import { declaredReleases, namedInValues } from './releases';
-import { storageClassOf } from './storage';
+import { storageClassOf, USUAL_DISK_CLASSES } from './storage';
 import { CLAIM, claimTemplatesOf } from './supplies';
 import { Doubt } from './verdict';
 import { declaredWorkloads } from './workloads';
@@ -11,9 +11,6 @@ import { qualifiedName, Resource, ResourceOf } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 
 export type Claim = ResourceOf<typeof CLAIM>;
-
-/** The classes of EKS and GKE that bind late, and the name that AWS's guides give another. */
-const USUALLY_LATE = ['gp2', 'gp3', 'standard-rwo', 'premium-rwo'];
 
 export interface LateBinding {
   /** Such as `the class gp3`. */
@@ -31,7 +28,7 @@ export function lateBindingOf(snapshot: Snapshot, claim: Claim): LateBinding | u
   if (declared) return declared.spec.volumeBindingMode === 'WaitForFirstConsumer' ? { className: `the class ${declared.name}` } : undefined;
 
   const className = storageClassName === undefined ? "the cluster's default class" : `the class ${storageClassName}`;
-  const isSlight = storageClassName === undefined || USUALLY_LATE.includes(storageClassName);
+  const isSlight = storageClassName === undefined || USUAL_DISK_CLASSES.includes(storageClassName);
   return { className, doubt: { because: `${className} may bind at once; include that StorageClass`, isSlight } };
 }
 

@@ -8,6 +8,9 @@ import { Snapshot } from '../manifest/snapshot';
 type Claim = ResourceOf<typeof CLAIM>;
 type StorageClass = ResourceOf<typeof STORAGE_CLASS>;
 
+/** The classes of disks in EKS and GKE, and the name that AWS's guides give another. They bind when a pod uses them. */
+export const USUAL_DISK_CLASSES = ['gp2', 'gp3', 'standard-rwo', 'premium-rwo'];
+
 export const defaultStorageClass = derived((snapshot): StorageClass | undefined =>
   snapshot.ofKind(STORAGE_CLASS).find(({ annotations }) => annotations['storageclass.kubernetes.io/is-default-class'] === 'true'),
 );

@@ -196,3 +196,53 @@ describe('cdk8s-plus', () => {
     expect(found()).toEqual([]);
   });
 });
+
+describe('pods that share a disk', () => {
+  const FIRES = ['pods-share-disk'];
+  const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }];
+  const db = (spec: object = {}, pod: object = {}) => web({ template: template({ volumes, ...pod }), ...spec });
+  const rolling = (rollingUpdate: object) => db({ strategy: { rollingUpdate } });
+  const claim = (spec: object = {}) => object('v1', 'PersistentVolumeClaim', 'data', { spec: { accessModes: ['ReadWriteOnce'], ...spec } });
+  const ofClass = (provisioner: string, spec: object = {}) => [
+    claim({ storageClassName: 'own', ...spec }),
+    object('storage.k8s.io/v1', 'StorageClass', 'own', { metadata: { namespace: undefined }, provisioner }),
+  ];
+  const ofVolume = (spec: object) => [
+    claim({ volumeName: 'own' }),
+    object('v1', 'PersistentVolume', 'own', { metadata: { namespace: undefined }, spec }),
+  ];
+  const set = (replicas: number, spec: object = {}) =>
+    object('apps/v1', 'StatefulSet', 'web', { spec: { ...spec, replicas, template: template({ volumes }) } });
+
+  test.each<[string, object[], string[]]>([
+    ['the default update', [db(), claim()], FIRES],
+    ['an update that takes no pod down', [rolling({ maxUnavailable: 0 }), claim()], FIRES],
+    ['a percentage that rounds down to none', [rolling({ maxUnavailable: '99%' }), claim()], FIRES],
+    ['the remedy', [rolling({ maxSurge: 0, maxUnavailable: 1 }), claim()], []],
+    ['no surge alone', [rolling({ maxSurge: 0 }), claim()], []],
+    ['all pods unavailable', [rolling({ maxUnavailable: '100%' }), claim()], []],
+    ['Recreate', [db({ strategy: { type: 'Recreate' } }), claim()], []],
+    ['Recreate with two pods', [db({ replicas: 2, strategy: { type: 'Recreate' } }), claim()], FIRES],
+    ['no pods', [db({ replicas: 0 }), claim()], []],
+    ['a StatefulSet of one', [set(1), claim()], []],
+    ['a StatefulSet of two', [set(2), claim()], FIRES],
+    ['a template that replaces the volume', [set(2, { volumeClaimTemplates: [{ metadata: { name: 'data' } }] }), claim()], []],
+    ['pods that are kept on one node', [db({}, { nodeSelector: { 'kubernetes.io/hostname': 'a' } }), claim()], []],
+    ['a claim for many nodes', [db(), claim({ accessModes: ['ReadWriteOnce', 'ReadOnlyMany'] })], []],
+    ['a claim that is not in sight', [db()], []],
+    ['a class of EBS', [db(), ...ofClass('ebs.csi.aws.com')], FIRES],
+    ['a class of EFS', [db(), ...ofClass('efs.csi.aws.com')], []],
+    ['a claim for one pod, of any class', [db(), ...ofClass('efs.csi.aws.com', { accessModes: ['ReadWriteOncePod'] })], FIRES],
+    ['gp3, which is not in sight', [db(), claim({ storageClassName: 'gp3' })], FIRES],
+    ['another class that is not in sight', [db(), claim({ storageClassName: 'fast' })], ['pods-share-disk?']],
+    ['a volume of EBS', [db(), ...ofVolume({ csi: { driver: 'ebs.csi.aws.com', volumeHandle: 'vol-1' } })], FIRES],
+    ['a local volume', [db(), ...ofVolume({ local: { path: '/data' } })], []],
+  ])('%s', (_, manifests, ids) => {
+    expect(check(...manifests).ids).toEqual(ids);
+  });
+
+  test('the remedy fits the cause', () => {
+    expect(check(db(), claim()).text).toMatch(/keeps its old pod.*only one node can mount PersistentVolumeClaim shop\/data.*maxSurge to 0/);
+    expect(check(db({ replicas: 3 }), claim()).text).toMatch(/runs 3 pods.*volumeClaimTemplates/);
+  });
+});

@@ -1,5 +1,6 @@
 // What works at first, and fails on an ordinary day.
 import { budgetBlocksDrain, overlappingBudgets } from './budgets';
+import { podsShareDisk } from './disks';
 import { jobReruns, replacementDefeated } from './jobs';
 import { replicasBesideAutoscaler } from './replicas';
 import { egressWithoutDns, serviceSelectsJob } from './traffic';
@@ -10,6 +11,7 @@ export const OPERATION_RULES: readonly Rule[] = [
   replicasBesideAutoscaler,
   budgetBlocksDrain,
   overlappingBudgets,
+  podsShareDisk,
   egressWithoutDns,
   serviceSelectsJob,
   jobReruns,
