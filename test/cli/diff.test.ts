@@ -73,6 +73,12 @@ describe('the verdict', () => {
     expect(output).not.toContain('hunter2');
   });
 
+  test('an image is not masked for a password of the same name, which would give that away', () => {
+    const database = (image: string) =>
+      edited(withImage(image), (m) => (m.container('web').env = [{ name: 'POSTGRES_PASSWORD', value: 'postgres' }]));
+    expect(diff(...filesOf(database('postgres:15'), database('postgres:17'))).output).toContain('with postgres:17 in place of 15');
+  });
+
   test('a routine change exits with 0, and lists what no effect is about', () => {
     const after = edited(withImage('example/web:2.0.0'), (m) => (m.get('Service', 'web').metadata.labels = { team: 'a' }));
     const { code, output } = diff(...filesOf(web, [...after, SERVICE]));

@@ -2,6 +2,7 @@
 import { Change } from './change';
 import { groupBy, isPlainObject } from '../../common/objects';
 import { isKind, Resource } from '../../manifest/resource';
+import { workloadOf } from '../../model/workloads';
 
 const HIDDEN = '***';
 /** Hiding a shorter value would garble the words that happen to hold it, and so give it away. */
@@ -28,7 +29,7 @@ export function withoutLogins(text: string): string {
 export function concealerFor({ before, after, added, changed }: Change): (text: string) => string {
   const resources = [...before.resources, ...added, ...changed.map((pair) => pair.after)];
   // A name is in the open anyway, and a Secret often holds one, as its user or its database.
-  const names = new Set([...before.resources, ...after.resources].flatMap(({ name, namespace }) => [name, namespace]));
+  const names = new Set([...before.resources, ...after.resources].flatMap(namesIn));
   const found = resources.flatMap(secretsOf).filter((secret) => secret.length >= SHORTEST_SECRET && !names.has(secret));
   const forms = found.flatMap((secret) => [
     secret,
@@ -38,6 +39,13 @@ export function concealerFor({ before, after, added, changed }: Change): (text: 
   ]);
   const byStart = groupBy(new Set(forms), (form) => form.slice(0, SHORTEST_SECRET));
   return (text) => withoutSecrets(withoutLogins(text), byStart);
+}
+
+/** Those of images too: to print `***:17` for the image `postgres` would tell what the password is. */
+function namesIn(resource: Resource): (string | undefined)[] {
+  const { containers = [], initContainers = [] } = workloadOf(resource)?.pod ?? {};
+  const images = [...containers, ...initContainers].map(({ image = '' }) => withoutLogins(image).split('/').at(-1)!.split(/[:@]/)[0]);
+  return [resource.name, resource.namespace, ...images];
 }
 
 /** @param byStart the secrets by their first characters, so that the time does not grow with their number */
