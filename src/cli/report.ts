@@ -42,9 +42,14 @@ export function reportOf(input: Survey, { failOn, reasons, baseline }: Policy): 
   const units = input.units.map((unit) => ({ ...unit, snapshot: snapshotFor(baseline, unit.snapshot) }));
   const settle = (finding: RuleFinding) => acknowledged(finding, acknowledgementOf(finding, reasons.get(finding.id)));
   const { results, outcome } = applyBaseline(baseline, findingsIn({ ...input, units }, settle).sort(byPlace));
-  const counts = { error: 0, warning: 0, unknown: 0, acknowledged: 0 };
-  for (const { status } of results) counts[status]++;
+  const counts = countsOf(results);
   return { input, results, counts, baseline: outcome, failed: counts.error > 0 || (failOn === 'warning' && counts.warning > 0) };
+}
+
+export function countsOf(findings: readonly FileFinding[]): Report['counts'] {
+  const counts = { error: 0, warning: 0, unknown: 0, acknowledged: 0 };
+  for (const { status } of findings) counts[status]++;
+  return counts;
 }
 
 function byPlace({ origin: one }: FileFinding, { origin: other }: FileFinding): number {

@@ -1,3 +1,4 @@
+import { withoutRepeats } from './repeats';
 import { objectsIn, unitLines } from './units';
 import { isOpen } from '../../checks/finding';
 import { counted, listed } from '../../common/wording';
@@ -8,7 +9,8 @@ import { printable } from '../printable';
 import { Report } from '../report';
 import { FileFinding } from '../unit-findings';
 
-export function reportText(report: Report): string {
+export function reportText(whole: Report): string {
+  const report = withoutRepeats(whole);
   const hasSeveralUnits = report.input.units.length > 1;
   const findings = report.results.filter(isOpen).flatMap((finding) => findingLines(finding, hasSeveralUnits));
   const paragraphs = [findings, caveatsOf(report), unitLines(report.input), [summaryOf(report)]];
@@ -35,8 +37,9 @@ export function caveatsOf({ results, input, baseline }: Report): string[] {
   return [...unknowns, ...notes].map(printable);
 }
 
-function unknownLine({ resource, problem, rule, doubt }: FileFinding): string {
-  return `${originText(resource.origin)}: unknown: ${describe(resource)} ${problem} (${rule.id}), because ${doubt?.because}`;
+function unknownLine({ resource, problem, rule, doubt, units }: FileFinding): string {
+  const where = units.length > 1 ? ` (in ${listed(units)})` : '';
+  return `${originText(resource.origin)}: unknown: ${describe(resource)} ${problem} (${rule.id}), because ${doubt?.because}${where}`;
 }
 
 export function summaryOf({ input, counts }: Report): string {

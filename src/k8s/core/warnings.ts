@@ -35,15 +35,20 @@ export function lineOf(finding: AppFinding): string {
   return needsId ? `${placedMessage(finding)} (${finding.id})` : placedMessage(finding);
 }
 
-/** Prints each warning once in the life of an app, however often it is synthesized, and each unknown that only synth can list. */
-export function printWarnings(root: IConstruct, findings: readonly AppFinding[], prefix: string = ''): void {
+export function printWarnings(root: IConstruct, findings: readonly AppFinding[]): void {
+  for (const warning of takeUnprinted(root, findings)) process.stderr.write(`${warning.status}: ${lineOf(warning)}\n`);
+}
+
+/** Gives out each warning once in the life of an app, however often it is synthesized, and each unknown that only synth can list. */
+export function takeUnprinted(root: IConstruct, findings: readonly AppFinding[]): AppFinding[] {
   const { printedWarnings } = contextOf(root);
+  const unprinted: AppFinding[] = [];
   for (const finding of findings.filter(isPrinted)) {
-    const line = `${finding.status}: ${prefix}${lineOf(finding)}`;
-    if (printedWarnings.has(line)) continue;
+    const line = `${finding.status}: ${lineOf(finding)}`;
+    if (!printedWarnings.has(line)) unprinted.push(finding);
     printedWarnings.add(line);
-    process.stderr.write(`${line}\n`);
   }
+  return unprinted;
 }
 
 function isPrinted({ status, isOfPreview, scope, id }: AppFinding): boolean {

@@ -1,6 +1,7 @@
 import * as path from 'path';
 import { ApiObject, App, Chart, IResolver } from 'cdk8s';
 import { Delivery } from './delivery';
+import { acrossEnvironments } from './environment-findings';
 import { fileCollisions, stageFiles, teamAppliers } from './layout';
 import { boolean, nonBlank, oneOf } from '../../common/formats';
 import { dnsLabel, kindWithGroup } from '../../common/names';
@@ -29,7 +30,7 @@ import { CDK_TOKEN_OBJECTS } from '../core/resolve';
 import { configure, isRetained } from '../core/settings';
 import { Stage } from '../core/staging';
 import { addToolAnnotations } from '../core/stamping';
-import { lineOf, printWarnings } from '../core/warnings';
+import { lineOf, printWarnings, takeUnprinted } from '../core/warnings';
 
 /** Properties for `GitOpsApp`. */
 export interface GitOpsAppProps {
@@ -97,7 +98,9 @@ export interface GitOpsAppProps {
 /** The real paths of the folders that this process has written, which a second app must not take. */
 const synthesized = new Set<string>();
 
+/** An app with an error has no objects here. */
 interface Rendered {
+  readonly findings: readonly AppFinding[];
   readonly staged: RenderedObject[];
   readonly sequence: RenderedObject[];
   readonly unknowns: number;
@@ -119,15 +122,15 @@ export class GitOpsApp extends App {
    */
   public static synthEnvironments(environments: Record<string, GitOpsApp>): void {
     const outdir = commonOutdir(environments);
-    const problems = leftoversIn(outdir, Object.keys(environments));
-    const prepared: Prepared[] = [];
-    for (const [name, app] of Object.entries(environments)) {
-      const { errors, ...rendered } = app.render(`${name}: `);
-      problems.push(...errors);
-      if (errors.length === 0) prepared.push(app.prepare(path.join(outdir, name), rendered));
-    }
+    const leftovers = leftoversIn(outdir, Object.keys(environments));
+    const all = Object.entries(environments).map(([name, app]) => ({ name, app, rendered: app.render() }));
+
+    const warnings = acrossEnvironments(all.map(({ name, app, rendered }) => [name, takeUnprinted(app, rendered.findings)]));
+    for (const { status, line } of warnings) process.stderr.write(`${status}: ${line}\n`);
+    const errors = acrossEnvironments(all.map(({ name, rendered }) => [name, rendered.findings.filter(isError)]));
+    const problems = [...leftovers, ...errors.map(({ line }) => line)];
     if (problems.length > 0) throw problemsError(problems);
-    write(prepared);
+    write(all.map(({ name, app, rendered }) => app.prepare(path.join(outdir, name), rendered)));
   }
 
   private readonly driver: Driver;
@@ -216,25 +219,24 @@ export class GitOpsApp extends App {
   }
 
   private renderOrThrow(): Rendered {
-    const { errors, ...rendered } = this.render();
+    const rendered = this.render();
+    printWarnings(this, rendered.findings);
+    const errors = rendered.findings.filter(isError).map(lineOf);
     if (errors.length > 0) throw problemsError(errors);
     return rendered;
   }
 
-  /** @param prefix starts each warning and error, since construct paths are the same in every environment */
-  private render(prefix: string = ''): Rendered & { errors: string[] } {
+  private render(): Rendered {
     const { resources, previewed, findings } = inspect(this);
     for (const action of contextOf(this).afterChecks) action();
-    printWarnings(this, findings, prefix);
-    const errors = findings.filter(({ status }) => status === 'error').map((finding) => `${prefix}${lineOf(finding)}`);
-    if (errors.length > 0) return { errors, staged: [], sequence: [], unknowns: 0 };
+    if (findings.some(isError)) return { findings, staged: [], sequence: [], unknowns: 0 };
 
     const staged = resources.filter(({ stage }) => stage);
     for (const resource of staged) this.annotate(resource);
     findings.forEach(recordAcknowledgement);
     recordStrays(staged, previewed);
     const unknowns = findings.filter(({ status, isOfPreview }) => status === 'unknown' && !isOfPreview).length;
-    return { errors, staged, sequence: resources.filter(({ stage }) => !stage), unknowns };
+    return { findings, staged, sequence: resources.filter(({ stage }) => !stage), unknowns };
   }
 
   private annotate(resource: RenderedObject): void {
@@ -247,6 +249,10 @@ export class GitOpsApp extends App {
     const staging = this.driver.stageAnnotations?.(resource);
     if (staging) metadata.annotations = { ...metadata.annotations, ...staging };
   }
+}
+
+function isError({ status }: AppFinding): boolean {
+  return status === 'error';
 }
 
 function write(apps: readonly Prepared[]): void {

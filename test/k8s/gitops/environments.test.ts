@@ -43,15 +43,28 @@ test('an error in the second app leaves the first unwritten', () => {
   expect(fs.readdirSync(outdir)).toEqual([]);
 });
 
-test('the errors of all environments come at once', () => {
+test('the errors of all environments come at once, and one that they share only once', () => {
   const { staging, production } = both(scratch());
-  expect(refusal({ staging: broken(staging), production: broken(production) })).toMatch(/^2 problems:\n {2}staging: .*\n {2}production: /);
+  production.node.addValidation({ validate: () => ['this is wrong'] });
+  const lines = refusal({ staging: broken(staging), production: broken(production) }).split('\n');
+  expect(lines).toEqual([
+    '2 problems:',
+    expect.stringMatching(/^ {2}staging, production: \[broken\//),
+    '  production: [app] this is wrong',
+  ]);
 });
 
-test('a warning names its environment', () => {
-  const { staging, production } = both(scratch());
-  warn(production.node.findChild('platform'), 'restart-not-covered', 'something is left out');
-  expect(synthesize({ staging, production })).toContain('warning: production: [platform] something is left out');
+test('a warning is printed once, after the environments that have it', () => {
+  const outdir = scratch();
+  const environments = { dev: appFor('dev', outdir), ...both(outdir) };
+  const { dev, staging, production } = environments;
+  for (const app of [dev, production]) warn(app.node.findChild('platform'), 'restart-not-covered', 'something is left out');
+  warn(staging.node.findChild('platform'), 'restart-not-covered', 'more is left out');
+  expect(synthesize(environments).match(/^warning.*/gm)).toEqual([
+    'warning: dev, production: [platform] something is left out (restart-not-covered)',
+    'warning: staging: [platform] more is left out (restart-not-covered)',
+  ]);
+  expect(synthesize(environments)).not.toContain('warning');
 });
 
 test("a refusal of the second folder leaves the first's old output", () => {
