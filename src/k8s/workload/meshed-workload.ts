@@ -15,6 +15,7 @@ import { calledService, missingCallee } from '../../checks/rules/calls/called-se
 import { oneOf, struct } from '../../common/formats';
 import { dnsLabel, dnsSubdomain, nameFromPropOrId } from '../../common/names';
 import { Problems } from '../../common/problems';
+import { listed } from '../../common/wording';
 import { Snapshot } from '../../manifest/snapshot';
 import { ownsNamespace } from '../../manifest/team';
 import { withSupplied } from '../../model/teams';
@@ -84,7 +85,11 @@ export class MeshedWorkload extends Construct implements kplus.ISubject {
     this.node.addValidation({
       validate: () => [...pods.problems(), ...[...this.egress.calls.values()].flatMap((call) => call.problems())],
     });
-    contextOf(this).finalChecks.add((snapshot) => [...this.missingCallees(withSupplied(snapshot)), ...this.callsBeyondTeam(snapshot)]);
+    contextOf(this).finalChecks.add((snapshot) => [
+      ...this.missingCallees(withSupplied(snapshot)),
+      ...this.callsBeyondTeam(snapshot),
+      ...this.sharedAccount(snapshot),
+    ]);
     enableChecks(this);
   }
 
@@ -181,10 +186,20 @@ export class MeshedWorkload extends Construct implements kplus.ISubject {
     return this.egress.calls.get(key)!;
   }
 
+  private sharedAccount(snapshot: Snapshot): AppFinding[] {
+    if (this.pods.workload?.serviceAccount !== 'default') return [];
+    const calls = [...this.egress.calls.values()].filter((call) => call.namesAccount || isBeyondTeam(snapshot, call.key));
+    if (calls.length === 0) return [];
+    const message =
+      `the workload has no service account, so the mesh cannot tell it from other such pods in ${this.namespace}, ` +
+      `and would admit them all to ${listed(calls.map(({ key }) => key).sort())}; give it one`;
+    return [findingAt(this, 'default-service-account', message)];
+  }
+
   /** A team cannot write the other end of such a call. */
-  private callsBeyondTeam({ facts: { team } }: Snapshot): AppFinding[] {
-    if (!team || this.pods.problems().length > 0) return [];
-    const beyond = [...this.egress.calls.keys()].filter((key) => !ownsNamespace(team, key.split('/')[0]));
+  private callsBeyondTeam(snapshot: Snapshot): AppFinding[] {
+    if (!snapshot.facts.team || this.pods.problems().length > 0) return [];
+    const beyond = [...this.egress.calls.keys()].filter((key) => isBeyondTeam(snapshot, key));
     return beyond.map((key) => {
       const message =
         `the Service ${key} is not the team's, so only the caller's end is written; its owner must add ` +
@@ -206,4 +221,8 @@ export class MeshedWorkload extends Construct implements kplus.ISubject {
       origin: { construct: this.node.path },
     }));
   }
+}
+
+function isBeyondTeam({ facts: { team } }: Snapshot, serviceKey: string): boolean {
+  return team !== undefined && !ownsNamespace(team, serviceKey.split('/')[0]);
 }

@@ -75,6 +75,11 @@ export class ServiceCall {
     return this.service !== undefined;
   }
 
+  /** Whether a policy admits the caller by its service account. */
+  public get namesAccount(): boolean {
+    return this.authorizationPolicy() !== undefined;
+  }
+
   private get service(): Service | undefined {
     return serviceAt(inventoryOf(this.scope), this.key);
   }

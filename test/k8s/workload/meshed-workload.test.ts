@@ -77,6 +77,28 @@ test("an entrypoint's allowFrom takes it, and warns if it has no account", () =>
   expect(findingIds(app)).toEqual(['default-service-account']);
 });
 
+test('allowTo warns once of a caller without an account, if a policy names that account', () => {
+  const { app, deploy, named } = shop();
+  deploy('shop/web', [], { pod: { serviceAccountName: undefined } });
+  deploy('shop/legacy', [HTTP], { labels: { 'sidecar.istio.io/inject': 'false' } });
+  const web = named('shop/web');
+  const warnings = () =>
+    k8s.Findings.of(app)
+      .list()
+      .filter(({ id }) => id === 'default-service-account');
+  web.allowTo(k8s.Peer.host('api.example.com'));
+  web.allowTo(k8s.Peer.service('shop', 'legacy'));
+  expect(warnings()).toEqual([]);
+
+  for (const name of ['users', 'orders']) {
+    deploy(`shop/${name}`, [HTTP]);
+    web.allowTo(k8s.Peer.service('shop', name));
+  }
+  expect(warnings()).toMatchObject([
+    { path: web.node.path, message: expect.stringContaining('admit them all to shop/orders, shop/users;') },
+  ]);
+});
+
 test('SecretSyncRole rolls it by its kind, and refuses one that cannot be rolled', () => {
   const { app, chart, deploy, named, output } = shop();
   new k8s.SecretSyncRole(chart, 'sync', { workloads: [named('shop/web')] });
