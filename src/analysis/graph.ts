@@ -2,13 +2,14 @@ import { Flowchart } from './flowchart';
 import { GATEWAY } from '../manifest/kinds';
 import { identityOf, qualifiedName } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
-import { Attempt, attempts, doubtAbout } from '../model/attempts';
+import { attempts, doubtAbout } from '../model/attempts';
 import { AlbRoute } from '../model/fronts/alb-ingress';
 import { albActionOf } from '../model/fronts/alb-rules';
 import { LoadBalancer, loadBalancers } from '../model/fronts/load-balancer';
-import { Client } from '../model/gate';
+import { Client, Gate } from '../model/gate';
 import { isExported } from '../model/mesh/exports';
 import { boundWaypoint, passageToService } from '../model/mesh/waypoints';
+import { PermittedCall, permittedCalls } from '../model/permitted-calls';
 import { Refusal } from '../model/routing/admission';
 import { Binding, bindings, claimsOn, delegateOf, meshRoutesTo } from '../model/routing/attachment';
 import { gateways, gatewayWorkloads, Listener, listenersOn } from '../model/routing/gateways';
@@ -18,15 +19,41 @@ import { Workload } from '../model/workloads';
 
 const DRAWN = 'routes are drawn from ALB Ingresses, and from Gateways and their VirtualServices, HTTPRoutes and GRPCRoutes';
 
-/** Draws the routes from load balancers to Services as a Mermaid flowchart, and on request the calls that workloads are configured to make. */
+/** Draws the routes from load balancers to Services as a Mermaid flowchart, and on request the calls that workloads are configured or permitted to make. */
 export function graph(snapshot: Snapshot, { calls = false } = {}): string {
   const drawing = new Drawing(snapshot);
   for (const balancer of loadBalancers(snapshot)) drawing.addLoadBalancer(balancer);
   for (const gateway of gateways(snapshot)) drawing.addListeners(gateway.listeners.items);
   for (const binding of bindings(snapshot)) drawing.addBinding(binding);
-  if (calls) for (const attempt of attempts(snapshot)) drawing.addCall(attempt);
+  if (calls) for (const call of callsIn(snapshot)) drawing.addCall(call);
   if (drawing.chart.isEmpty) drawing.chart.node('route', [calls ? 'no route or call was found' : 'no route was found', DRAWN]);
   return drawing.chart.toString();
+}
+
+interface DrawnCall {
+  readonly from: Workload;
+  readonly serviceKey: string;
+  /** Such as `calls port 80`. */
+  readonly label: string;
+  readonly closed: readonly Gate[];
+}
+
+/** A call that is both configured and permitted is drawn once. */
+function callsIn(snapshot: Snapshot): DrawnCall[] {
+  const configured = attempts(snapshot).map(({ address, serviceKey, port = address.port, closed }) => {
+    const label = port === undefined ? 'calls' : `calls port ${port}`;
+    return { from: address.from, serviceKey, label, closed };
+  });
+  const keyOf = ({ from, serviceKey }: DrawnCall): string => `${identityOf(from.resource)} ${serviceKey}`;
+  const drawn = new Set(configured.map(keyOf));
+  const permitted = permittedCalls(snapshot).map((call) => ({ ...call, label: permissionLabel(call) }));
+  return [...configured, ...permitted.filter((call) => !drawn.has(keyOf(call)))];
+}
+
+function permissionLabel({ ports, closed }: PermittedCall): string {
+  if (closed.length > 0) return 'is meant to call';
+  if (ports.length === 0) return 'may call';
+  return `may call ${ports.length === 1 ? 'port' : 'ports'} ${ports.join(', ')}`;
 }
 
 type Named = Pick<Parent, 'kind' | 'namespace' | 'name'>;
@@ -67,10 +94,10 @@ class Drawing {
     this.addRoute(binding.route);
   }
 
-  public addCall({ address, serviceKey, port = address.port, closed }: Attempt): void {
-    const from = this.callerNode(address.from);
-    const { to, remark } = this.wayInto(serviceKey, address.from);
-    const call = [port === undefined ? 'calls' : `calls port ${port}`, remark].filter(Boolean).join(', ');
+  public addCall({ from: caller, serviceKey, label, closed }: DrawnCall): void {
+    const from = this.callerNode(caller);
+    const { to, remark } = this.wayInto(serviceKey, caller);
+    const call = [label, remark].filter(Boolean).join(', ');
     if (closed.length === 0) return this.chart.edge(from, to, call);
     this.chart.blockedEdge(from, to, `${call}: ${doubtAbout(closed) ? 'may be blocked' : 'blocked'}`);
   }

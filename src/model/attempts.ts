@@ -48,7 +48,8 @@ export function closedToAll(ways: readonly (readonly Gate[])[]): readonly Gate[]
   return ways.every((gates) => gates.length > 0) ? (ways[0] ?? []) : [];
 }
 
-function closedOnWay(snapshot: Snapshot, call: Call): readonly Gate[] {
+/** None unless the call is refused at every pod that it may lead to. */
+export function closedOnWay(snapshot: Snapshot, call: Omit<Call, 'address'>): readonly Gate[] {
   const { from, traffic } = call;
   const backends = backendsOfCall(snapshot, call) ?? [];
   const closed = closedToAll(backends.map((backend) => connect(snapshot, from, backend, traffic).filter(isClosed)));

@@ -108,7 +108,7 @@ export function endsOfCall(snapshot: Snapshot, { from, to }: Pick<Call, 'from' |
 }
 
 /** All the pods that a call may end at. Nothing if it may also end elsewhere. */
-export function backendsOfCall(snapshot: Snapshot, call: Call): Backend[] | undefined {
+export function backendsOfCall(snapshot: Snapshot, call: Pick<Call, 'from' | 'to'>): Backend[] | undefined {
   const { backends, areAll } = endsOfCall(snapshot, call);
   return areAll ? backends : undefined;
 }

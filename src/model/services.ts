@@ -112,6 +112,11 @@ export function backendsOf(snapshot: Snapshot, via: Target): Backend[] {
   });
 }
 
+/** Those of all its ports. */
+export function backendsOfService(snapshot: Snapshot, service: Service): Backend[] {
+  return service.ports.flatMap((port) => backendsOf(snapshot, { service, port }));
+}
+
 const servicesBySelector = derived((snapshot) => {
   const selecting = allServices(snapshot).filter(({ selector }) => selector);
   return new SelectorIndex(

@@ -1,19 +1,13 @@
 // A pod keeps its identity for life. Policies that move to a workload's new account take effect at once, while its old pods still serve.
-import { append } from '../../../common/objects';
 import { listed } from '../../../common/wording';
-import { AUTHORIZATION_POLICY } from '../../../manifest/kinds';
 import { describe } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { connect, isClosed } from '../../../model/connect';
-import { derived } from '../../../model/derived';
-import { accountsIn } from '../../../model/mesh/admitted-accounts';
-import { AuthorizationPolicy } from '../../../model/mesh/clauses';
-import { workloadsUnder } from '../../../model/mesh/policies';
+import { backendsUnder, policiesByAccount } from '../../../model/mesh/admitted-accounts';
 import { accountKey } from '../../../model/mesh/principal';
 import { principalOf } from '../../../model/mesh/settings';
-import { servicesUnder } from '../../../model/mesh/targeted';
 import { isJob, isStopped } from '../../../model/scaling';
-import { Backend, backendsAt, backendsOf, serviceAt } from '../../../model/services';
+import { Backend, backendsOfService, serviceAt } from '../../../model/services';
 import { Workload, workloadOf } from '../../../model/workloads';
 import { Change } from '../change';
 import { Detector } from '../effect';
@@ -45,28 +39,9 @@ function servicesRefusingOldPods({ before, after }: Change, earlier: Workload, l
   return [...new Set(refusing)].filter(({ key }) => reachesService(before, earlier, key)).map(({ resource }) => describe(resource));
 }
 
-const policiesByAccount = derived((snapshot): ReadonlyMap<string, AuthorizationPolicy[]> => {
-  const policies = new Map<string, AuthorizationPolicy[]>();
-  for (const policy of snapshot.ofKind(AUTHORIZATION_POLICY)) {
-    for (const account of accountsIn(snapshot, policy)) append(policies, account, policy);
-  }
-  return policies;
-});
-
-/** Whether the policy is enforced at the pods or at their waypoint. */
-function backendsUnder(snapshot: Snapshot, policy: AuthorizationPolicy): Backend[] {
-  const atPods = workloadsUnder(snapshot, policy).flatMap((workload) => backendsAt(snapshot, workload));
-  const atWaypoint = servicesUnder(snapshot, policy).flatMap(({ key }) => backendsOfService(snapshot, key));
-  return [...atPods, ...atWaypoint];
-}
-
-function backendsOfService(snapshot: Snapshot, key: string): Backend[] {
-  const service = serviceAt(snapshot, key);
-  return service?.ports.flatMap((port) => backendsOf(snapshot, { service, port })) ?? [];
-}
-
 function reachesService(snapshot: Snapshot, from: Workload, key: string): boolean {
-  return backendsOfService(snapshot, key).some((backend) => reaches(snapshot, from, backend));
+  const service = serviceAt(snapshot, key);
+  return service !== undefined && backendsOfService(snapshot, service).some((backend) => reaches(snapshot, from, backend));
 }
 
 function reaches(snapshot: Snapshot, from: Workload, to: Backend): boolean {
