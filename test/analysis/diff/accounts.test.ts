@@ -1,5 +1,5 @@
 import { ApiObject, Chart, JsonPatch } from 'cdk8s';
-import { addService, edited, linesOf, reviewed } from './review';
+import { addService, Edit, edited, linesOf, Manifests, reviewed } from './review';
 import * as k8s from '../../../src/k8s';
 import { synth, testApp } from '../../helpers';
 
@@ -35,6 +35,11 @@ describe.each([
     expect(found[0]).toMatchObject({ group: 'broken', remedy: expect.stringContaining('keep admitting cluster.local/ns/shop/sa/default') });
   });
 
+  test('is a new caller only where it did not call before', () => {
+    const opened = reviewed(before, after).filter(({ id }) => id === 'new-callers');
+    expect(opened.map(({ outcome }) => outcome)).toEqual(['lets new callers reach Deployment shop/users']);
+  });
+
   test('loses none in the two commits of the remedy', () => {
     const both = edited(after, (m) => {
       const sources = m.all
@@ -53,4 +58,61 @@ describe.each([
     const stopped = edited(before, (m) => (m.get('Deployment', 'web').spec.replicas = 0));
     expect(gaps(stopped, after)).toEqual([]);
   });
+});
+
+describe('a policy that names accounts', () => {
+  const principal = (name: string) => `cluster.local/ns/shop/sa/${name}`;
+  const before = shop(k8s.DataPlane.SIDECAR, 'web', ['orders']);
+  const opened = (first: Edit, second: Edit) => {
+    const earlier = edited(before, first);
+    return reviewed(earlier, edited(earlier, second)).flatMap(({ id, details }) => (id === 'new-callers' ? details : []));
+  };
+  const runAs = (m: Manifests, workload: string, account: string) =>
+    (m.get('Deployment', workload).spec.template.spec.serviceAccountName = account);
+  const move = (m: Manifests, account: string) => {
+    runAs(m, 'web', account);
+    m.get('AuthorizationPolicy', 'shop.web.to.orders').spec.rules[0].from[0].source.principals = [principal(account)];
+  };
+  const deny = (source: object) => (m: Manifests) => {
+    const rules = [{ from: [{ source }], to: [{ operation: { ports: ['8080'], paths: ['/admin'] } }] }];
+    const spec = { selector: { matchLabels: { app: 'orders' } }, action: 'DENY', rules };
+    m.all = m.all.filter(({ metadata }) => metadata.name !== 'deny');
+    m.all.push({ apiVersion: 'security.istio.io/v1', kind: 'AuthorizationPolicy', metadata: { name: 'deny', namespace: 'shop' }, spec });
+  };
+  const addRelease = (m: Manifests) =>
+    m.all.push({
+      ...m.get('HelmRelease', 'istiod'),
+      metadata: { name: 'tools', namespace: 'shop' },
+      spec: { ...m.get('HelmRelease', 'istiod').spec, targetNamespace: 'shop', releaseName: 'tools' },
+    });
+  const addAccount = (m: Manifests) =>
+    m.all.push({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'next', namespace: 'shop' } });
+  const none = () => {};
+  const toNext = (m: Manifests) => move(m, 'next');
+  const NEXT = 'the service account shop/next; port 8080';
+
+  test.each<[string, Edit, Edit]>([
+    ['an ALLOW', none, toNext],
+    ['an ALLOW, to a new account beside a release', addRelease, (m) => [addAccount(m), toNext(m)]],
+    ['a DENY', deny({ principals: [principal('web')] }), (m) => [toNext(m), deny({ principals: [principal('next')] })(m)]],
+    ['an exemption', deny({ notPrincipals: [principal('web')] }), (m) => [toNext(m), deny({ notPrincipals: [principal('next')] })(m)]],
+  ])('opens nothing if it follows its workload: %s', (_, first, second) => {
+    expect(opened(first, second)).toEqual([]);
+  });
+
+  test.each<[string, Edit, Edit, string]>([
+    ['default', none, (m) => move(m, 'default'), 'the service account shop/default; port 8080'],
+    ["another workload's", none, (m) => move(m, 'users'), 'the service account shop/users; port 8080'],
+    ['one that another moves to as well', none, (m) => [toNext(m), runAs(m, 'users', 'next')], NEXT],
+    ['one that a release may use', (m) => [addRelease(m), addAccount(m)], toNext, NEXT],
+  ])('opens if the new account is %s', (_, first, second, detail) => {
+    expect(opened(first, second)).toEqual([detail]);
+  });
+
+  test.each([{ principals: [principal('web')] }, { principals: [principal('w*')] }, { serviceAccounts: ['web'] }])(
+    'opens if the workload leaves a DENY of %j behind',
+    (source) => {
+      expect(opened(deny(source), toNext)).toEqual([expect.stringMatching(/^no longer always denied: the service account shop\/next;/)]);
+    },
+  );
 });

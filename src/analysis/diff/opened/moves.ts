@@ -1,4 +1,5 @@
-// Pods that move to another port or host name. Their earlier policies are read as if they had moved along.
+// Pods that move to another port, host name or account. Their earlier policies are read as if they had moved along.
+import { heirsOf, namesVacatedAccount } from './account-moves';
 import { Case } from './cases';
 import { entrancesTo } from './hosts';
 import { Subject } from './subjects';
@@ -52,14 +53,15 @@ function portsByRole(snapshot: Snapshot, workload: Workload): Map<string, number
 export function movedCases(change: Change, cases: readonly Case[], { ports, newHosts }: Moves): Case[] {
   const successorsOf = (attribute: string, value: string): string[] => {
     if (attribute === PORT) return [String(ports.find(({ from }) => String(from) === value)?.to ?? value)];
-    if (attribute !== HOST) return [value];
+    if (attribute !== HOST) return [value, ...heirsOf(change, attribute, value)];
     const host = value.replace(/:(\d+|\*)$/, '');
     if (!isOnlyIn(change.before, change.after, host.toLowerCase())) return [value];
     return newHosts.map((successor) => successor + value.slice(host.length));
   };
+  const isVacated = (attribute: string, value: string): boolean => namesVacatedAccount(change, attribute, value);
   const moved = ({ attribute, values, notValues }: Condition): Condition => ({
     attribute,
-    values: values.flatMap((value) => successorsOf(attribute, value)),
+    values: values.flatMap((value) => (isVacated(attribute, value) ? heirsOf(change, attribute, value) : successorsOf(attribute, value))),
     notValues: notValues.flatMap((value) => successorsOf(attribute, value)),
   });
 
