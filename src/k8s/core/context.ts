@@ -3,7 +3,7 @@ import type { ApiObject } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import type { Driver, Release } from './driver';
 import type { Finding } from '../../checks/finding';
-import type { Rule } from '../../checks/rule';
+import type { Rule, RuleFinding } from '../../checks/rule';
 import type { Data } from '../../common/objects';
 import type { Resource } from '../../manifest/resource';
 import type { ClusterFacts, Snapshot } from '../../manifest/snapshot';
@@ -28,6 +28,8 @@ export interface AppContext {
   readonly rules: Rule[];
   /** For each construct, the reasons by id. */
   readonly acknowledgements: Map<IConstruct, Map<string, string>>;
+  /** Each may give a reason to accept a rule's finding, where a construct knows more than the manifests tell. */
+  readonly excuses: Set<(finding: RuleFinding, snapshot: Snapshot) => string | undefined>;
 
   /** Whether a plain `App` has been given the validation that runs the checks. */
   isChecked?: boolean;
@@ -235,6 +237,7 @@ function emptyContext(): AppContext {
     stampers: new Set(),
     rules: [],
     acknowledgements: new Map(),
+    excuses: new Set(),
     afterChecks: [],
     printedWarnings: new Set(),
     extraFiles: new Map(),

@@ -48,7 +48,7 @@ export function judge(root: IConstruct, { resources, everything, isPartial }: Re
     ...[...finalChecks].flatMap((check) => [...check(snapshot)]),
     ...uselessAcknowledgements(root, resources),
   ];
-  return settle(root, fromConstructs, fromRules);
+  return settle(root, snapshot, fromConstructs, fromRules);
 }
 
 // Loaded on first use: the rules are a third of the files that an import of this submodule would otherwise read.
@@ -81,7 +81,12 @@ function annotatedIds({ annotations }: RenderedObject): string[] {
 }
 
 /** Applies the acknowledgements. Where a construct's finding replaces a rule's, it alone is shown, and accepting either accepts both. */
-function settle(root: IConstruct, fromConstructs: readonly AppFinding[], fromRules: readonly RuleFinding[]): AppFinding[] {
+function settle(
+  root: IConstruct,
+  snapshot: Snapshot,
+  fromConstructs: readonly AppFinding[],
+  fromRules: readonly RuleFinding[],
+): AppFinding[] {
   const keyOf = (scope: IConstruct, ruleId: string | undefined): string => `${ruleId} ${scope.node.path}`;
   const replacing = fromConstructs.filter(({ replaces }) => replaces);
   const replacementIds = new Map(replacing.map(({ scope, replaces, id }) => [keyOf(scope, replaces), id]));
@@ -92,7 +97,7 @@ function settle(root: IConstruct, fromConstructs: readonly AppFinding[], fromRul
     const resource = declarationOf(found.resource) as RenderedObject;
     const scope = resource.isSupplied ? root : resource.object;
     const key = keyOf(scope, found.id);
-    const reason = acknowledgedReason(scope, replacementIds.get(key) ?? found.id);
+    const reason = acknowledgedReason(scope, replacementIds.get(key) ?? found.id) ?? excuseFor(root, found, snapshot);
     const finding = acknowledged({ scope, ...found, resource, origin: resource.origin }, acknowledgementOf(found, reason));
     if (finding.acknowledgement) acceptedByRule.set(key, finding.acknowledgement);
     if (!isOpen(finding) || !replacementIds.has(key)) ofRules.push(finding);
@@ -104,4 +109,8 @@ function settle(root: IConstruct, fromConstructs: readonly AppFinding[], fromRul
     return acknowledged(finding, reason === undefined ? acceptedByRule.get(keyOf(scope, replaces)) : { reason, annotated: false });
   });
   return [...ofConstructs, ...ofRules];
+}
+
+function excuseFor(root: IConstruct, finding: RuleFinding, snapshot: Snapshot): string | undefined {
+  return Array.from(contextOf(root).excuses, (excuse) => excuse(finding, snapshot)).find(Boolean);
 }

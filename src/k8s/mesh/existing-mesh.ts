@@ -4,6 +4,9 @@ import { IngressGatewayAttributes, IstioAttributes } from './istio-props';
 import { boolean, oneOf, port, struct } from '../../common/formats';
 import { dnsLabel, dnsSubdomain, labelKey, labelValue, serviceName } from '../../common/names';
 import { Problems } from '../../common/problems';
+import { declaredReleases } from '../../model/releases';
+import { allWorkloads } from '../../model/workloads';
+import { contextOf } from '../core/context';
 import { checkOptionSpelling } from '../core/props';
 import { withAmbient } from '../mesh-contract/ambient';
 import { ambientMtls, trustDomain } from '../mesh-contract/formats';
@@ -34,6 +37,8 @@ export function existingMesh(scope: Construct, attrs: IstioAttributes): IMeshFou
   const ingressGateway = isMap && attrs.ingressGateway ? existingGateway(problems, attrs.ingressGateway) : undefined;
   problems.throwIfAny();
   const { namespace, defaultMtls, cniEnabled } = attrs;
+  excuseUndeclared(scope, namespace);
+  if (ingressGateway) excuseUndeclared(scope, ingressGateway.namespace);
   const mesh = {
     namespace,
     trustDomain: attrs.trustDomain,
@@ -46,6 +51,15 @@ export function existingMesh(scope: Construct, attrs: IstioAttributes): IMeshFou
   const settings = { trustDomainAliases: [...(attrs.trustDomainAliases ?? [])] };
   checkOptOuts(scope, settings);
   return withAmbient(mesh, settings);
+}
+
+/** The namespaces of a mesh that is already installed are not this app's to declare, unless the app runs something there itself. */
+function excuseUndeclared(scope: Construct, namespace: string): void {
+  contextOf(scope).excuses.add(({ id, resource }, snapshot) => {
+    if (id !== 'undeclared-namespace' || resource.namespace !== namespace) return undefined;
+    const runsThere = [...declaredReleases(snapshot), ...allWorkloads(snapshot)].some((one) => one.namespace === namespace);
+    return runsThere ? undefined : 'the namespace belongs to a mesh that is already installed';
+  });
 }
 
 function existingGateway(problems: Problems, attrs: IngressGatewayAttributes): IIngressGateway {

@@ -1,4 +1,5 @@
 import * as k8s from '../../../src/k8s';
+import { check } from '../../cli/run';
 import { errorOf, synth, testApp } from '../../helpers';
 
 const GATEWAY = { namespace: 'edge', serviceName: 'front', serviceAccountName: 'porter', podLabels: { istio: 'front' }, httpPort: 8080 };
@@ -49,4 +50,28 @@ test('guesses nothing', () => {
 
 test('refuses a selector that would match every proxy', () => {
   expect(() => existing({ ...MESH, ingressGateway: { ...GATEWAY, podLabels: {} } })).toThrow('would select every proxy');
+});
+
+describe("the gateway's namespace", () => {
+  function served() {
+    const { app, chart } = testApp();
+    const mesh = existing(MESH, chart);
+    const serviceRef = { namespace: 'shop', name: 'web', port: 80 };
+    new k8s.AlbMeshedHttpEntrypoint(chart, 'web', { mesh, host: 'shop.example.com', serviceRef, workloadSelector: { app: 'web' } });
+    return { app, chart };
+  }
+  const undeclared = (text: string) => text.match(/(?<=uses the namespace )\w+/g)?.sort();
+
+  test('need not be declared, at synth or in check, as the others must', () => {
+    const { app } = served();
+    expect(undeclared(synth(app).stderr)).toEqual(['shop']);
+    expect(undeclared(check(app.outdir).output)).toEqual(['shop']);
+  });
+
+  test('must be, where the app installs the gateway itself', () => {
+    const { app, chart } = served();
+    const release = { namespace: 'edge', chart: 'gateway', version: '1.30.3', repository: 'https://charts.example.com' };
+    new k8s.HardenedHelmRelease(chart, 'front', release);
+    expect(undeclared(synth(app).stderr)).toEqual(['edge', 'shop']);
+  });
 });
