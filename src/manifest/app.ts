@@ -1,4 +1,6 @@
+import * as path from 'path';
 import { TeamGrant } from './team';
+import { endsIn } from '../common/output/identity';
 
 /** The output of one `GitOpsApp`, as it was read from a folder. */
 export interface App {
@@ -18,5 +20,11 @@ export interface App {
 /** Whether an app is applied by what another writes for one of its teams. */
 export function isTeamOf(app: App | undefined, platform: App | undefined): boolean {
   if (!app || !platform) return false;
-  return app.madeFrom?.platformPath === platform.path || platform.grants.some(({ path }) => path === app.path);
+  return app.madeFrom?.platformPath === platform.path || platform.grants.some((grant) => grant.path === app.path);
+}
+
+/** The top of the repository in which an app lies at its own path. Nothing for a copy elsewhere, such as cdk8s.out. */
+export function checkoutOf(app: App): string | undefined {
+  if (!endsIn(path.resolve(app.folder), app.path)) return undefined;
+  return path.join(app.folder, ...app.path.split('/').map(() => '..'));
 }

@@ -21,6 +21,8 @@ export interface ClusterFacts {
   readonly applied?: ReadonlyMap<Resource, readonly Resource[]>;
   /** The apps whose output was read. */
   readonly apps?: readonly App[];
+  /** Those, and the apps of other clusters that were read in the same run. */
+  readonly appsOfAllUnits?: readonly App[];
   /** What the stacks of a cloud assembly do to it. */
   readonly cloud?: Cloud;
   /** At the synth of a team's app: what the team was granted. */

@@ -26,6 +26,18 @@ export const grantedTeams = derived((snapshot): readonly GrantedTeam[] =>
   appsIn(snapshot).flatMap((platform) => platform.grants.map((grant) => ({ grant, platform, app: appWithPath(snapshot, grant.path) }))),
 );
 
+/** Other platforms that give out a team's folder too. Usually its `path` lacks the environment's name. */
+export function rivalsFor({ platform, grant }: GrantedTeam, apps: readonly App[]): App[] {
+  const others = apps.filter((app) => app.path !== platform.path);
+  return others.filter(({ grants }) => grants.some((other) => other.path === grant.path && mayShareBranch(grant, other)));
+}
+
+/** Only Argo CD's delivery names its repository. */
+function mayShareBranch({ delivery: one }: TeamGrant, { delivery: other }: TeamGrant): boolean {
+  if (one.tool !== 'argo-cd' || other.tool !== 'argo-cd') return true;
+  return one.repoUrl === other.repoUrl && one.revision === other.revision;
+}
+
 export function teamWithHost(snapshot: Snapshot, host: string): GrantedTeam | undefined {
   return grantedTeams(snapshot).find(({ grant }) => ownsHost(grant, host));
 }
@@ -41,7 +53,7 @@ export function copyAsSubject(app: App, { name }: TeamGrant): Resource {
   return subject(app, name, TEAM_FILE);
 }
 
-/** The platform's file for a team, as the subject of an effect. */
+/** The platform's file for a team, as the subject of a finding or an effect. */
 export function grantAsSubject({ platform, grant }: GrantedTeam): Resource {
   return subject(platform, grant.name, grantFileOf(grant));
 }

@@ -291,3 +291,64 @@ describe('explain and graph', () => {
     expect([output.includes('Service<br>search/web'), output.includes('staging')]).toEqual([true, false]);
   });
 });
+
+describe("two clusters that give out one team's folder", () => {
+  const teams = { reviews: { path: 'teams/reviews' } };
+  const shared = (...paths: string[]) => reportOn(...paths).findings.filter(({ id }: any) => id === 'shared-team-folder');
+  const repository = new Repository();
+  beforeAll(() => ['production', 'staging'].forEach((cluster) => repository.platform(cluster, { teams })));
+
+  test('are each warned, in a repository', () => {
+    expect(shared(repository.root).map(({ status }: any) => status)).toEqual(['warning', 'warning']);
+    const problem = 'has the folder teams/reviews, which the platform at clusters/production/platform gives out too';
+    expect(shared(repository.root, '--unit', 'staging')).toMatchObject([{ problem, object: { kind: 'Team', name: 'reviews' } }]);
+  });
+
+  test('may yet go to different repositories, until they are published', () => {
+    const out = scratch();
+    for (const cluster of ['production', 'staging']) repository.platform(cluster, { teams, outdir: path.join(out, cluster) });
+    expect(shared(out).map(({ status }: any) => status)).toEqual(['unknown', 'unknown']);
+  });
+
+  test('are fine in different repositories', () => {
+    const other = new Repository();
+    other.platform('staging', { teams });
+    expect(shared(repository.at('clusters/production'), other.root)).toEqual([]);
+  });
+});
+
+describe('a finding that two environments have', () => {
+  const repository = new Repository();
+  const pod = (image: string) => ({ containers: [{ name: 'job', image }] });
+  beforeAll(() => {
+    for (const cluster of ['production', 'staging']) {
+      const add = (chart: any) => {
+        addObject(chart, 'v1', 'Pod', 'same', { namespace: 'shop', spec: pod('example/job') });
+        addObject(chart, 'v1', 'Pod', 'unlike', { namespace: 'shop', spec: pod(`example/${cluster}`) });
+      };
+      repository.platform(cluster, { add });
+      const own = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'own', namespace: 'shop' }, spec: pod('example/job') };
+      repository.write({ [`clusters/${cluster}/own.yaml`]: streamOf([own]) });
+    }
+  });
+
+  test('is read once, with both names, unless it differs or its files are written by hand', () => {
+    const { output } = check(repository.root);
+    const told = output
+      .replaceAll(`${repository.root}/clusters/`, '')
+      .matchAll(/Pod shop\/(\w+) .*mutable-image-tag.*\n.*\n.*\n {2}in: (.*)/g);
+    expect(Array.from(told, ([, name, units]) => `${name}: ${units}`).sort()).toEqual([
+      'own: production',
+      'own: staging',
+      'same: production, staging',
+      'unlike: production',
+      'unlike: staging',
+    ]);
+    expect(output).toContain(` ${output.match(/: warning: /g)!.length} warnings, `);
+  });
+
+  test('stays one for each file in JSON', () => {
+    const found = reportOn(repository.root).findings.filter(({ id, object }: any) => id === 'mutable-image-tag' && object.name === 'same');
+    expect(found.map(({ units }: any) => units)).toEqual([[repository.at('clusters/production')], [repository.at('clusters/staging')]]);
+  });
+});

@@ -11,6 +11,7 @@ import { listed, underHeading } from '../../common/wording';
 import { Snapshot } from '../../manifest/snapshot';
 import { grantFileOf, ownsHost, ownsNamespace, TeamGrant } from '../../manifest/team';
 import { formatTeamFile, readTeamFile } from '../../manifest/team-file';
+import { rivalsFor } from '../../model/apps';
 import { FoundApp } from '../../sources/apps/find';
 import { readApps } from '../../sources/apps/neighbours';
 import { isWithin, upwardsFrom } from '../../sources/render/tree';
@@ -91,13 +92,12 @@ export function warningsOfOutdatedTeams(platform: FoundApp, neighbours: readonly
   });
 }
 
-/** Usually a `path` that lacks its environment's name. It is no refusal, since a platform that moves is in two folders for a while. */
+/** It is no refusal, since a platform that moves is in two folders for a while. */
 export function warningsOfSharedFolders(platform: FoundApp, others: readonly FoundApp[]): string[] {
-  const othersGrants = others.flatMap(({ grants }) => grants);
   return platform.grants.flatMap((grant) => {
-    const rival = othersGrants.find((other) => other.path === grant.path);
+    const [rival] = rivalsFor({ platform, grant }, others);
     if (!rival) return [];
-    return `${platform.folder} gives the team ${grant.name} the folder ${grant.path}, which the platform at ${rival.platformPath} gives out too, so both would apply whatever is published there; unless the platform is moving, give each Team a path of its own`;
+    return `${platform.folder} gives the team ${grant.name} the folder ${grant.path}, which the platform at ${rival.path} gives out too, so both would apply whatever is published there; unless the platform is moving, give each Team a path of its own`;
   });
 }
 

@@ -1,9 +1,8 @@
 // Apps share a cluster if one is the other's team, or if both use Flux and their paths share a parent.
 import * as fs from 'fs';
 import * as path from 'path';
-import { checkoutOf } from './find';
 import { groupBy } from '../../common/objects';
-import { App } from '../../manifest/app';
+import { App, checkoutOf } from '../../manifest/app';
 import { isWithin, upwardsFrom } from '../render/tree';
 
 /** The apps of each cluster, with the teams last. */

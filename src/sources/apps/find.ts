@@ -4,7 +4,7 @@ import * as path from 'path';
 import { readLedger } from '../../common/ledger';
 import { memoize } from '../../common/memoize';
 import { Disk } from '../../common/output/disk';
-import { endsIn, identityOf, rootObjects } from '../../common/output/identity';
+import { identityOf, rootObjects } from '../../common/output/identity';
 import { App } from '../../manifest/app';
 import { StageName, STAGES } from '../../manifest/stages';
 import { TEAM_FILE, TeamGrant, TEAMS_FOLDER } from '../../manifest/team';
@@ -60,12 +60,6 @@ export function appsBelow(folder: string): FoundApp[] {
   const subfolders = fs.readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory() && !isHidden(entry.name));
   const names = subfolders.map(({ name }) => name).sort();
   return [...(app ? [app] : []), ...names.flatMap((name) => appsBelow(path.join(folder, name)))];
-}
-
-/** The top of the repository in which an app lies at its own path. Nothing for a copy elsewhere, such as cdk8s.out. */
-export function checkoutOf(app: App): string | undefined {
-  if (!endsIn(path.resolve(app.folder), app.path)) return undefined;
-  return path.join(app.folder, ...app.path.split('/').map(() => '..'));
 }
 
 /** Tells which app a file belongs to, and reads each app once. */

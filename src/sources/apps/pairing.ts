@@ -1,9 +1,8 @@
 // Which cluster of an earlier version is which of a later one, and what else is deployed there.
 import { clustersOf } from './clusters';
-import { checkoutOf } from './find';
 import { neighboursIn, readApps } from './neighbours';
 import { listed } from '../../common/wording';
-import { App } from '../../manifest/app';
+import { App, checkoutOf } from '../../manifest/app';
 import { inOrderOfIdentity, Resource } from '../../manifest/resource';
 import { Snapshot } from '../../manifest/snapshot';
 import { InputOptions } from '../input';

@@ -1,10 +1,11 @@
 // Makes a unit of each cluster that has Keelson's apps, with whatever else is deployed there. No app is ever built with kustomize.
 import * as path from 'path';
 import { bootstrapFolderOf, folderAround } from './clusters';
-import { checkoutOf, FoundApp } from './find';
+import { FoundApp } from './find';
 import { OwnOutput } from './own-output';
 import { LEDGER_FILE } from '../../common/ledger';
 import { uniqueBy } from '../../common/objects';
+import { checkoutOf } from '../../manifest/app';
 import { Snapshot } from '../../manifest/snapshot';
 import { IS_SYNTHESIZED } from '../render/kustomization';
 import { Gap, joined, Rendering, Sourced } from '../render/rendering';
@@ -87,7 +88,7 @@ export class ClusterUnits {
     const isPartial = facts.isPartial || apps.some((app) => !this.own.isWhole(app));
     return {
       ...unit,
-      snapshot: new Snapshot(resources, { ...facts, apps, isPartial }),
+      snapshot: new Snapshot(resources, { ...facts, apps, appsOfAllUnits: this.own.apps, isPartial }),
       notes: [...unit.notes, ...this.notesOn(apps)],
     };
   }

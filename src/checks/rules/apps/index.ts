@@ -1,5 +1,6 @@
 import { duplicateAppName } from './duplicate-app-name';
+import { sharedTeamFolder } from './shared-team-folder';
 import { staleTeamFile, teamWithoutGrant } from './team-files';
 import { Rule } from '../../rule';
 
-export const APP_RULES: readonly Rule[] = [duplicateAppName, staleTeamFile, teamWithoutGrant];
+export const APP_RULES: readonly Rule[] = [duplicateAppName, staleTeamFile, teamWithoutGrant, sharedTeamFolder];
