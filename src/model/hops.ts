@@ -12,6 +12,7 @@ import { forwardings } from './routing/forwards';
 import { listenersOn } from './routing/gateways';
 import { Backend, backendsOf, Target } from './services';
 import { Workload } from './workloads';
+import { groupBy } from '../common/objects';
 import { Resource } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 
@@ -43,6 +44,9 @@ export const hops = derived((snapshot): readonly Hop[] => {
   });
   return [...fromLoadBalancers, ...fromGateways];
 });
+
+/** By the workload that they lead to. */
+export const hopsByWorkload = derived((snapshot) => groupBy(hops(snapshot), ({ to }) => to.workload));
 
 /** A waypoint is told only the Service's address, so it knows of no subset, and has routes of its own. */
 function backendsPastWaypoint(snapshot: Snapshot, from: Hop['from'], target: Target): Backend[] {

@@ -1,6 +1,6 @@
 import { Kustomization, KUSTOMIZATION } from './applied';
 import { derived } from './derived';
-import { isPlainObject } from '../common/objects';
+import { groupBy, isPlainObject } from '../common/objects';
 import { APPLICATION, HELM_RELEASE } from '../manifest/kinds';
 import { isKind, Reference, Resource, ResourceOf } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
@@ -33,6 +33,8 @@ export const declaredReleases = derived((snapshot): readonly DeclaredRelease[] =
   ...snapshot.ofKind(HELM_RELEASE).map((resource) => fluxRelease(snapshot, resource)),
   ...snapshot.ofKind(APPLICATION).flatMap(argoCdRelease),
 ]);
+
+export const releasesByNamespace = derived((snapshot) => groupBy(declaredReleases(snapshot), ({ namespace }) => namespace));
 
 /** Flux looks for a source beside the object that names it, unless the reference gives a namespace. */
 export function fluxSourceOf(resource: Kustomization | ResourceOf<typeof HELM_RELEASE>): Reference | undefined {

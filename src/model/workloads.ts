@@ -1,6 +1,8 @@
 import { undeclaredGateways } from './deployed-gateways';
 import { derived } from './derived';
 import { isEmpty, LabelIndex } from './labels';
+import { accountKey } from './mesh/principal';
+import { groupBy } from '../common/objects';
 import { isKind, Resource } from '../manifest/resource';
 import { Snapshot } from '../manifest/snapshot';
 import { Container, Labels, LabelSelector, PodSpec, PodTemplateSpec } from '../manifest/types';
@@ -82,6 +84,9 @@ export const allWorkloads = derived((snapshot): readonly Workload[] => [
   ...declaredWorkloads(snapshot),
   ...undeclaredGateways(snapshot).flatMap(({ deployment }) => workloadOf(deployment) ?? []),
 ]);
+
+/** By `namespace/account`. */
+export const workloadsByAccount = derived((snapshot) => groupBy(allWorkloads(snapshot), accountKey));
 
 const byNamespace = derived((snapshot) => new LabelIndex(allWorkloads(snapshot), ({ namespace }) => namespace));
 const clusterWide = derived((snapshot) => new LabelIndex(allWorkloads(snapshot), () => ''));

@@ -14,7 +14,7 @@ export const CDK_TOKEN_OBJECTS: IResolver = {
   },
 };
 
-export function hasOwnResolvers(scope: IConstruct): boolean {
+function hasOwnResolvers(scope: IConstruct): boolean {
   const addedByKeelson = contextOf(scope).cluster ? [CDK_TOKEN_OBJECTS] : [];
   return App.of(scope).resolvers.length > CDK8S_RESOLVERS.length + addedByKeelson.length;
 }

@@ -7,12 +7,11 @@ import { NAME_LABEL } from '../../manifest/well-known';
 import { derived } from '../../model/derived';
 import { accountKey, accountNamedBy } from '../../model/mesh/principal';
 import { declaredReleases } from '../../model/releases';
-import { allWorkloads } from '../../model/workloads';
+import { workloadsByAccount } from '../../model/workloads';
 import { AppFinding } from '../core/context';
 import { findingAt } from '../core/warnings';
 import { deniesByDefault } from '../namespace/default-deny';
 
-const accountsInSight = derived((snapshot) => new Set(allWorkloads(snapshot).map(accountKey)));
 const policiesByNamespace = derived((snapshot) => groupBy(snapshot.ofKind(NETWORK_POLICY), ({ namespace }) => namespace));
 const unseenReleases = derived((snapshot) => {
   const unseen = declaredReleases(snapshot).filter(({ resource }) => !resource.isPreviewed);
@@ -28,7 +27,7 @@ export function unseenCallerFindings(scope: IConstruct, snapshot: Snapshot, prin
   if (!account || !deniesByDefault(scope, account.namespace)) return [];
   const { namespace } = account;
   const releases = unseenReleases(snapshot).get(namespace) ?? [];
-  if (releases.length === 0 || accountsInSight(snapshot).has(accountKey(account))) return [];
+  if (releases.length === 0 || workloadsByAccount(snapshot).has(accountKey(account))) return [];
   if (releases.some(({ values }) => mentionsNetworkPolicy(values))) return [];
 
   const rules = (policiesByNamespace(snapshot).get(namespace) ?? []).flatMap(({ spec }) => spec.egress ?? []);

@@ -1,10 +1,8 @@
 // What carries the traffic of the pods at either end of a call. Ask only at synth.
 import { IConstruct } from 'constructs';
-import { groupBy } from '../../common/objects';
-import { derived } from '../../model/derived';
 import { dataPlaneOf } from '../../model/mesh/data-plane';
 import { accountKey, accountNamedBy, parsePrincipal } from '../../model/mesh/principal';
-import { allWorkloads, Workload } from '../../model/workloads';
+import { Workload, workloadsByAccount } from '../../model/workloads';
 import { inventoryOf } from '../core/inventory';
 import { DataPlane, IMeshFoundation } from '../mesh-contract/mesh';
 import { dataPlaneOfNamespace, migrationOf } from '../namespace/data-plane';
@@ -28,8 +26,6 @@ export function planesOf(scope: IConstruct, mesh: IMeshFoundation, namespace: st
 
 /** Whether a caller's requests to a Service go through its waypoint. Those of a sidecar never do. */
 export type Passage = 'through' | 'around' | 'either';
-
-const workloadsByAccount = derived((snapshot) => groupBy(allWorkloads(snapshot), accountKey));
 
 export function passageOf(scope: IConstruct, mesh: IMeshFoundation, principal: string): Passage {
   const inventory = inventoryOf(scope);

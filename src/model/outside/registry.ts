@@ -169,3 +169,6 @@ const meshRoutes = derived((snapshot) => {
   const forSidecars = snapshot.ofKind(VIRTUAL_SERVICE).filter(({ spec }) => !spec.gateways?.length || spec.gateways.includes('mesh'));
   return new HostIndex(forSidecars.flatMap((by) => (by.spec.hosts ?? []).map((host) => ({ host, by }))));
 });
+
+/** The hosts of all ServiceEntries as they are written, whoever can see them. */
+export const registeredHosts = derived((snapshot) => new Set(snapshot.ofKind(SERVICE_ENTRY).flatMap(({ spec }) => spec.hosts ?? [])));

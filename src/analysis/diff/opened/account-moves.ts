@@ -1,12 +1,10 @@
 // Workloads that move to another service account. A policy that follows them there admits and refuses the same pods as before.
-import { groupBy } from '../../../common/objects';
 import { Snapshot } from '../../../manifest/snapshot';
-import { derived } from '../../../model/derived';
 import { PRINCIPAL } from '../../../model/mesh/conditions';
 import { Account, accountKey, LOCAL_TRUST_DOMAIN, principalText, wildcardMatches } from '../../../model/mesh/principal';
 import { blindSpot } from '../../../model/sight';
 import { isSerious } from '../../../model/verdict';
-import { allWorkloads, workloadOf } from '../../../model/workloads';
+import { workloadOf, workloadsByAccount } from '../../../model/workloads';
 import { Change, oncePerChange } from '../change';
 
 /** How each attribute names an account. */
@@ -35,8 +33,6 @@ export function namesVacatedAccount(change: Change, attribute: string, value: st
   const nameOf = NAMES.get(attribute);
   return nameOf !== undefined && accountMoves(change).some(({ from, isVacated }) => isVacated && nameOf(from) === value);
 }
-
-const workloadsByAccount = derived((snapshot) => groupBy(allWorkloads(snapshot), accountKey));
 
 /** It is a move only if every pod of the new account had the old one. Any other would be a new caller. */
 const accountMoves = oncePerChange((change): AccountMove[] => {

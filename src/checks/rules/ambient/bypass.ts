@@ -7,7 +7,7 @@ import { TUNNEL_PORT } from '../../../manifest/tunnel';
 import { connectDirectly, gateOut, isClosed } from '../../../model/connect';
 import { derived } from '../../../model/derived';
 import { Gate } from '../../../model/gate';
-import { hops } from '../../../model/hops';
+import { hopsByWorkload } from '../../../model/hops';
 import { isEmpty } from '../../../model/labels';
 import { authorizationGate } from '../../../model/mesh/authorization';
 import { actionOf, AuthorizationPolicy, Clauses, clausesOf, enforcerOf } from '../../../model/mesh/clauses';
@@ -32,7 +32,7 @@ import { Isolation, isolationsOf, opensPort, peerMatches } from '../../../model/
 import { Backend, backendsAt, backendsOf, Service } from '../../../model/services';
 import { blindSpot } from '../../../model/sight';
 import { Doubt, stronger } from '../../../model/verdict';
-import { allWorkloads, Workload, workloadsAnywhere } from '../../../model/workloads';
+import { allWorkloads, Workload, workloadsAnywhere, workloadsByAccount } from '../../../model/workloads';
 import { Rule, Violation } from '../../rule';
 
 const NOBODY_MAY_TRY: Doubt = { because: 'no route from outside is known to take that way', isSlight: true };
@@ -46,9 +46,6 @@ interface Guarded {
   readonly front: Backend;
   readonly pods: Backend;
 }
-
-const workloadsByAccount = derived((snapshot) => groupBy(allWorkloads(snapshot), accountKey));
-const hopsByWorkload = derived((snapshot) => groupBy(hops(snapshot), ({ to }) => to.workload));
 
 function allowingClauses(snapshot: Snapshot, workload: Workload): Clauses[] {
   const groups = policyGroupsOn(snapshot, AUTHORIZATION_POLICY, workload);

@@ -2,7 +2,6 @@
 import { isKnownNamespace, namespaceDoubt, nearNamespace } from './namespaces';
 import { POD_IDENTITY_AGENT } from '../../../common/cidr';
 import { nearMatch } from '../../../common/near-match';
-import { groupBy } from '../../../common/objects';
 import { PodRoleBinding } from '../../../manifest/cloud';
 import { AWAITED_ROLE } from '../../../manifest/intents';
 import { NETWORK_POLICY } from '../../../manifest/kinds';
@@ -10,14 +9,13 @@ import { hasPlaceholder } from '../../../manifest/placeholders';
 import { cite } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { appliedByStack, templateDoubt } from '../../../model/cloud';
-import { derived } from '../../../model/derived';
 import { settingsOf } from '../../../model/environment';
 import { accountKey } from '../../../model/mesh/principal';
 import { mayLeaveFor } from '../../../model/outlets';
-import { DeclaredRelease, declaredReleases } from '../../../model/releases';
+import { DeclaredRelease, releasesByNamespace } from '../../../model/releases';
 import { blindSpot } from '../../../model/sight';
 import { Doubt } from '../../../model/verdict';
-import { allWorkloads, containersOf, Workload, workloadsIn } from '../../../model/workloads';
+import { containersOf, Workload, workloadsByAccount, workloadsIn } from '../../../model/workloads';
 import { Rule } from '../../rule';
 
 /** The accounts of EKS's add-ons, which are installed outside Git. */
@@ -26,9 +24,6 @@ const ADD_ON_ACCOUNT =
 
 /** With one of these, an SDK calls something other than AWS's own addresses. */
 const DETOUR = /^(https_proxy|all_proxy|aws_endpoint_url.*)$/i;
-
-const workloadsByAccount = derived((snapshot) => groupBy(allWorkloads(snapshot), accountKey));
-const releasesByNamespace = derived((snapshot) => groupBy(declaredReleases(snapshot), ({ namespace }) => namespace));
 
 function podRoles(snapshot: Snapshot): readonly PodRoleBinding[] {
   return snapshot.facts.cloud?.podRoles ?? [];

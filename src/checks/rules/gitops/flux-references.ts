@@ -6,7 +6,8 @@ import { cite, identityOf, qualifiedName, Reference, Resource, ResourceOf } from
 import { Snapshot } from '../../../manifest/snapshot';
 import { BOOTSTRAP_SOURCE, Kustomization, KUSTOMIZATION } from '../../../model/applied';
 import { derived } from '../../../model/derived';
-import { declaredReleases, fluxSourceOf, SOURCE_GROUP } from '../../../model/releases';
+import { objectsOfKindIn } from '../../../model/namespaced';
+import { fluxSourceOf, releasesByNamespace, SOURCE_GROUP } from '../../../model/releases';
 import { blindSpot, mayBePatched } from '../../../model/sight';
 import { Doubt } from '../../../model/verdict';
 import { Rule, Violation } from '../../rule';
@@ -19,8 +20,6 @@ const OPERATOR_GROUP = 'fluxcd.controlplane.io';
 const MADE_BY_CONTROLLER = `ExternalArtifact.${SOURCE_GROUP}`;
 
 const byName = derived((snapshot, kind: string) => groupBy(snapshot.ofKind(kind), ({ name }) => name));
-const byNamespace = derived((snapshot, kind: string) => groupBy(snapshot.ofKind(kind), ({ namespace }) => namespace));
-const releasesByNamespace = derived((snapshot) => groupBy(declaredReleases(snapshot), ({ namespace }) => namespace));
 const moversByTarget = derived((snapshot) => groupBy(snapshot.ofKind(KUSTOMIZATION), ({ spec }) => spec.targetNamespace));
 const kustomizationSources = derived((snapshot) => new Set(snapshot.ofKind(KUSTOMIZATION).map((by) => identityOf(fluxSourceOf(by) ?? {}))));
 
@@ -52,7 +51,7 @@ function correction(snapshot: Snapshot, from: Resource, { kind, namespace, name 
   const [ofOtherKind] = otherKinds.flatMap((other) => snapshot.get(other, namespace, name) ?? []);
   if (ofOtherKind) return `correct the kind, if you mean ${cite(ofOtherKind)}`;
 
-  const neighbours = byNamespace(snapshot, kind).get(namespace) ?? [];
+  const neighbours = objectsOfKindIn(snapshot, kind, namespace);
   const names = neighbours.filter((other) => other !== from).map((other) => other.name);
   const near = nearMatch(name, names);
   return near && `correct the name, if you mean ${near}`;

@@ -1,16 +1,17 @@
 // What Istio accepts and then does not use.
 import { nearMatch } from '../../../common/near-match';
 import { groupBy, mapKey } from '../../../common/objects';
-import { AUTHORIZATION_POLICY, DESTINATION_RULE, ENVOY_FILTER, SERVICE_ENTRY, SIDECAR, TELEMETRY } from '../../../manifest/kinds';
+import { AUTHORIZATION_POLICY, DESTINATION_RULE, ENVOY_FILTER, SIDECAR, TELEMETRY } from '../../../manifest/kinds';
 import { hasPlaceholder } from '../../../manifest/placeholders';
 import { cite, Resource } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { Labels } from '../../../manifest/types';
-import { derived } from '../../../model/derived';
 import { isEmpty, SelectorIndex } from '../../../model/labels';
 import { completeHost } from '../../../model/mesh/destination-rules';
 import { awaitsRestart, workloadsSelected } from '../../../model/mesh/policies';
 import { meshSettings } from '../../../model/mesh/settings';
+import { objectsOfKindIn } from '../../../model/namespaced';
+import { registeredHosts } from '../../../model/outside/registry';
 import { dialledKey, serviceAt, serviceDialled } from '../../../model/services';
 import { blindSpot } from '../../../model/sight';
 import { allWorkloads } from '../../../model/workloads';
@@ -69,9 +70,6 @@ function* rivals(snapshot: Snapshot, candidates: readonly Selecting[]): Iterable
   }
 }
 
-const registeredHosts = derived((snapshot) => new Set(snapshot.ofKind(SERVICE_ENTRY).flatMap(({ spec }) => spec.hosts ?? [])));
-const servicesByNamespace = derived((snapshot) => groupBy(snapshot.ofKind('Service'), ({ namespace }) => namespace));
-
 function* rulesForNoService(snapshot: Snapshot): Iterable<Violation> {
   for (const resource of snapshot.ofKind(DESTINATION_RULE)) {
     const host = completeHost(resource.spec.host ?? '*', resource.namespace);
@@ -86,7 +84,7 @@ function* rulesForNoService(snapshot: Snapshot): Iterable<Violation> {
     const doubt = blindSpot(snapshot, 'Service', namespace);
     // The routes that need the rule already say that the Service is out of sight.
     if (doubt) continue;
-    const names = (servicesByNamespace(snapshot).get(namespace) ?? []).map((other) => other.name);
+    const names = objectsOfKindIn(snapshot, 'Service', namespace).map((other) => other.name);
     const meant = serviceAt(snapshot, `${namespace}/${nearMatch(name, names)}`);
     yield { resource, problem: `is for ${host}, which is not declared`, remedy: meant ? `write ${meant.host}` : 'correct the host' };
   }

@@ -1,11 +1,9 @@
 // Behind an ALB or a gateway, the peer of a connection is that proxy. The client's address is only in X-Forwarded-For.
 import { cidrsOverlap } from '../../../common/cidr';
-import { groupBy } from '../../../common/objects';
 import { AUTHORIZATION_POLICY, ENVOY_FILTER } from '../../../manifest/kinds';
 import { cite } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
-import { derived } from '../../../model/derived';
-import { Hop, hops } from '../../../model/hops';
+import { Hop, hopsByWorkload } from '../../../model/hops';
 import { AuthorizationPolicy, rulesOf } from '../../../model/mesh/clauses';
 import { allConditions } from '../../../model/mesh/conditions';
 import { isGateway } from '../../../model/mesh/data-plane';
@@ -30,8 +28,6 @@ function publicRangeIn(snapshot: Snapshot, policy: AuthorizationPolicy, attribut
   const ranges = conditions.filter((one) => one.attribute === attribute).flatMap(({ values, notValues }) => [...values, ...notValues]);
   return ranges.find(isPublic);
 }
-
-const hopsByWorkload = derived((snapshot) => groupBy(hops(snapshot), ({ to }) => to.workload));
 
 /** A network load balancer can keep the client's address. */
 function isReachedDirectly(snapshot: Snapshot, workload: Workload): boolean {

@@ -11,7 +11,7 @@ import { selectorOf, workloadsUnder } from '../../../model/mesh/policies';
 import { accountKey, accountNamedBy, principalRemedy } from '../../../model/mesh/principal';
 import { meshSettings } from '../../../model/mesh/settings';
 import { blindSpot } from '../../../model/sight';
-import { allWorkloads } from '../../../model/workloads';
+import { workloadsByAccount } from '../../../model/workloads';
 import { Rule } from '../../rule';
 
 const principalsOf = derived((snapshot, policy: AuthorizationPolicy): string[] => {
@@ -48,8 +48,6 @@ export const principalNeverMatches: Rule = {
   },
 };
 
-const accountsInUse = derived((snapshot) => new Set(allWorkloads(snapshot).map(accountKey)));
-
 export const principalWithoutAccount: Rule = {
   id: 'principal-without-account',
   severity: 'warning',
@@ -59,7 +57,7 @@ export const principalWithoutAccount: Rule = {
     for (const resource of snapshot.ofKind(AUTHORIZATION_POLICY)) {
       for (const account of principalsOf(snapshot, resource).flatMap((principal) => accountNamedBy(principal) ?? [])) {
         const { namespace, serviceAccount } = account;
-        if (serviceAccount === 'default' || accountsInUse(snapshot).has(accountKey(account))) continue;
+        if (serviceAccount === 'default' || workloadsByAccount(snapshot).has(accountKey(account))) continue;
         if (snapshot.get('ServiceAccount', namespace, serviceAccount)) continue;
         yield {
           resource,

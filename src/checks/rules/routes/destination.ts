@@ -1,12 +1,12 @@
 // From a route to its Service.
 import { nearMatch } from '../../../common/near-match';
-import { SERVICE_ENTRY, DESTINATION_RULE } from '../../../manifest/kinds';
+import { DESTINATION_RULE } from '../../../manifest/kinds';
 import { Resource } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
-import { derived } from '../../../model/derived';
 import { hasLabels } from '../../../model/labels';
 import { subsetNamesOf } from '../../../model/mesh/destination-rules';
 import { exportsOf, SERVICE_EXPORT_TO } from '../../../model/mesh/exports';
+import { registeredHosts } from '../../../model/outside/registry';
 import { Forwarding, forwardings } from '../../../model/routing/forwards';
 import { isKubeRoute } from '../../../model/routing/kube-route';
 import { serviceDialled, serviceHost, workloadsBehind } from '../../../model/services';
@@ -19,8 +19,6 @@ const UNAVAILABLE = 'the proxy would answer 500 or 503';
 
 /** The kind by which an HTTPRoute names a host. */
 const ISTIO_HOSTNAME = 'Hostname.networking.istio.io';
-
-const registeredHosts = derived((snapshot) => new Set(snapshot.ofKind(SERVICE_ENTRY).flatMap(({ spec }) => spec.hosts ?? [])));
 
 function missingService(snapshot: Snapshot, { rule, destination: { host, serviceKey } }: Forwarding): Violation {
   // DNS would complete `api.shop` and `api.shop.svc`; Istio takes any name with a dot as it is.

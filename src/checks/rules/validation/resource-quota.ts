@@ -7,6 +7,7 @@ import { Snapshot } from '../../../manifest/snapshot';
 import { amountOf, podTotal, quantityText, Side, thousandths } from '../../../model/compute';
 import { derived } from '../../../model/derived';
 import { KubeGateway } from '../../../model/gateway-class';
+import { objectsOfKindIn } from '../../../model/namespaced';
 import { fewestPods, isJob } from '../../../model/scaling';
 import { blindSpot } from '../../../model/sight';
 import { Doubt, stronger } from '../../../model/verdict';
@@ -14,7 +15,7 @@ import { impliedWaypoints } from '../../../model/waypoint-pods';
 import { sizeOfWaypoint } from '../../../model/waypoint-size';
 import { Workload } from '../../../model/workloads';
 import { Rule, Violation } from '../../rule';
-import { authoredWorkloads } from '../workloads/authored';
+import { authoredByNamespace } from '../workloads/authored';
 
 type Quota = ResourceOf<'ResourceQuota'>;
 
@@ -42,10 +43,7 @@ const COUNTED_KINDS = new Map(
 
 const PARTLY_ADMITTED: Doubt = { because: 'what came first is admitted', isSlight: true };
 
-const workloadsByNamespace = derived((snapshot) => groupBy(authoredWorkloads(snapshot), ({ namespace }) => namespace));
 const claimsByNamespace = derived((snapshot) => groupBy(claimsOf(snapshot), ({ resource }) => resource.namespace));
-const servicesByNamespace = derived((snapshot) => groupBy(snapshot.ofKind('Service'), ({ namespace }) => namespace));
-const objectsByNamespace = derived((snapshot, kind: string) => groupBy(snapshot.ofKind(kind), ({ namespace }) => namespace));
 
 function computeOf(entry: string): Compute | undefined {
   if (['cpu', 'memory', 'ephemeral-storage'].includes(entry)) return { side: 'requests', name: entry };
@@ -68,17 +66,17 @@ function usageByWaypoints(snapshot: Snapshot, namespace: string, entry: string):
 
 /** The least that the manifests use of an entry at all times, in thousandths. */
 function usage(snapshot: Snapshot, namespace: string, entry: string): number {
-  const workloads = workloadsByNamespace(snapshot).get(namespace);
+  const workloads = authoredByNamespace(snapshot).get(namespace);
   const pods = (workload: Workload) => (isJob(workload) ? 0 : (fewestPods(snapshot, workload) ?? 0));
   const compute = computeOf(entry);
   if (compute) return sum(workloads, (workload) => pods(workload) * podTotal(snapshot, workload, compute.side, compute.name));
 
   const counted = entry.replace(/^count\//, '');
   const kind = COUNTED_KINDS.get(counted);
-  if (kind) return sum(objectsByNamespace(snapshot, kind).get(namespace), () => ONE);
+  if (kind) return sum(objectsOfKindIn(snapshot, kind, namespace), () => ONE);
 
   const claims = claimsByNamespace(snapshot).get(namespace);
-  const services = servicesByNamespace(snapshot).get(namespace) ?? [];
+  const services = objectsOfKindIn(snapshot, 'Service', namespace);
   const ofType = (type: string) => services.filter(({ spec }) => spec.type === type);
   switch (counted) {
     case 'pods':
@@ -119,7 +117,7 @@ function* unstatedAmounts(snapshot: Snapshot, quota: Quota, workload: Workload, 
 
 /** Why a LimitRange might supply what a container leaves out. */
 function doubtOfDefaults(snapshot: Snapshot, namespace: string): Doubt | undefined {
-  const ranges = objectsByNamespace(snapshot, 'LimitRange').get(namespace) ?? [];
+  const ranges = objectsOfKindIn(snapshot, 'LimitRange', namespace);
   return blindSpot(snapshot, 'LimitRange', namespace) ?? doubtOfPatches(...ranges);
 }
 
@@ -162,7 +160,7 @@ export const overQuota: Rule = {
       const { hard = {}, scopes, scopeSelector } = quota.spec;
       if (scopes?.length || scopeSelector) continue;
 
-      const workloads = workloadsByNamespace(snapshot).get(quota.namespace ?? '') ?? [];
+      const workloads = authoredByNamespace(snapshot).get(quota.namespace ?? '') ?? [];
       const computes = Object.keys(hard).flatMap((entry) => computeOf(entry) ?? []);
       for (const workload of workloads) yield* unstatedAmounts(snapshot, quota, workload, computes);
       for (const entry of Object.keys(hard)) yield* overruns(snapshot, quota, workloads, entry);

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../common/objects';
 import { kindOf } from '../../../manifest/kinds';
 import { derived } from '../../../model/derived';
 import { allWorkloads, declaredWorkloads, Workload } from '../../../model/workloads';
@@ -17,3 +18,5 @@ export const authoredAndImplied = derived((snapshot): readonly Workload[] => [
   ...authoredWorkloads(snapshot),
   ...allWorkloads(snapshot).filter(({ resource }) => resource.impliedBy),
 ]);
+
+export const authoredByNamespace = derived((snapshot) => groupBy(authoredWorkloads(snapshot), ({ namespace }) => namespace));

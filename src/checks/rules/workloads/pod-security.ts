@@ -1,9 +1,7 @@
-import { authoredWorkloads } from './authored';
-import { groupBy } from '../../../common/objects';
+import { authoredByNamespace } from './authored';
 import { Resource } from '../../../manifest/resource';
 import { Snapshot } from '../../../manifest/snapshot';
 import { Container } from '../../../manifest/types';
-import { derived } from '../../../model/derived';
 import { dataPlaneOf } from '../../../model/mesh/data-plane';
 import { podsMayBeMutated } from '../../../model/mutation';
 import { Doubt } from '../../../model/verdict';
@@ -32,8 +30,6 @@ export function standardOf(snapshot: Snapshot, namespace: Resource | undefined):
   return { level, minor: Math.min(minor, ofCluster), title: `the ${level}:${version} Pod Security of its namespace` };
 }
 
-const byNamespace = derived((snapshot) => groupBy(authoredWorkloads(snapshot), ({ namespace }) => namespace));
-
 function ownBreaches(workload: Workload, { level, minor }: Standard): Breach[] {
   const { pod, annotations } = workload;
   const own = (containers: readonly Container[] = []) => containers.filter((container) => !isOverride(workload, container));
@@ -57,7 +53,7 @@ export const podSecurity: Rule = {
   summary: 'Every workload meets the Pod Security level and version that its namespace enforces.',
   consequence: REFUSED,
   *check(snapshot) {
-    for (const [name, members] of byNamespace(snapshot)) {
+    for (const [name, members] of authoredByNamespace(snapshot)) {
       const namespace = snapshot.namespace(name);
       // Kubernetes makes kube-system without a level, and its own pods need it to stay so.
       if (!namespace && name !== 'kube-system') {
@@ -114,7 +110,7 @@ export const podSecuritySidecar: Rule = {
   summary: 'The containers that Istio injects meet the Pod Security level of the namespace too.',
   consequence: REFUSED,
   *check(snapshot) {
-    for (const [name, members] of byNamespace(snapshot)) {
+    for (const [name, members] of authoredByNamespace(snapshot)) {
       const standard = standardOf(snapshot, snapshot.namespace(name));
       if (!standard) continue;
       let unseen: Resource | undefined;
