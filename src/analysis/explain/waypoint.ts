@@ -39,8 +39,9 @@ export function intoWaypoint(
     by,
     front.via?.service.resource,
   );
-  if (lacksTunnelPort(waypoint.resource))
+  if (lacksTunnelPort(waypoint.resource)) {
     trail = trail.deny('waypoint', `the waypoint has no listener on port ${TUNNEL_PORT}`, waypoint.resource);
+  }
   const [unmet] = unmetNeeds(snapshot, waypoint.workload);
   if (unmet) trail = trail.deny('network', `the waypoint cannot reach ${unmet.what}`, ...unmet.gate.by);
 

@@ -1,4 +1,5 @@
 // From a route to the listeners of its Gateway. The rules in ../routes/gateway.ts report these.
+import { hasUnknownProtocol } from './listeners';
 import { groupBy } from '../../../common/objects';
 import { listed } from '../../../common/wording';
 import { GATEWAY, GATEWAY_API, HTTP_ROUTE, KUBE_GATEWAY } from '../../../manifest/kinds';
@@ -13,7 +14,6 @@ import { KubeRoute, kubeRoutes, parentsOf } from '../../../model/routing/kube-ro
 import { Parent } from '../../../model/routing/route';
 import { serviceAt } from '../../../model/services';
 import { blindSpot, mayBePatched } from '../../../model/sight';
-import { hasUnknownProtocol } from './listeners';
 import { Violation } from '../../rule';
 import { nearNameOf, otherNamespaceOf } from '../references/missing';
 

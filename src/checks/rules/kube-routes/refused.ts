@@ -65,8 +65,9 @@ function* inListener({ name, protocol = '', hostname, tls }: KubeGatewaySpecList
   const where = `on the ${protocol} listener ${name}`;
   const isOpaque = protocol === 'TCP' || protocol === 'UDP';
   if (hostname && isOpaque) yield { problem: `has a hostname ${where}`, remedy: 'remove it' };
-  if (!tls && protocol === 'TLS')
+  if (!tls && protocol === 'TLS') {
     yield { problem: `has no tls ${where}`, remedy: 'set tls.mode to Passthrough, or set tls.certificateRefs' };
+  }
   if (!tls) return;
   if (isOpaque || protocol === 'HTTP') {
     yield { problem: `has tls ${where}`, remedy: 'remove it, or write the protocol HTTPS or TLS' };
