@@ -91,6 +91,7 @@ class Library {
     if (known) return known;
 
     const text = fs.readFileSync(path.join(this.folder, name), 'utf8');
+    if (/^module\.exports\b/m.test(text)) throw new Error(`lib/${name} is not as the compiler wrote it; run \`npm run compile\``);
     const lines = text.split('\n');
     const requiredIn = (some: string[]) => [...some.join('\n').matchAll(RELATIVE_REQUIRE)].map((match) => this.resolve(name, match[1]));
     const imports = requiredIn(lines.filter((line) => !IN_FUNCTION.test(line)));
@@ -102,7 +103,7 @@ class Library {
   private resolve(from: string, specifier: string): string {
     const stem = path.posix.join(path.posix.dirname(from), specifier);
     const found = [`${stem}.js`, path.posix.join(stem, 'index.js')].find((name) => fs.existsSync(path.join(this.folder, name)));
-    if (!found) throw new Error(`${from} requires ${specifier}, which is not a compiled module; run \`npm run compile\` as a whole`);
+    if (!found) throw new Error(`${from} requires ${specifier}, which is not a compiled module`);
     return found;
   }
 

@@ -75,3 +75,7 @@ test('a command keeps its first line, and runs', () => {
   expect(fs.readFileSync(path.join(root, 'lib/cli/main.js'), 'utf8')).toMatch(/^#!\/usr\/bin\/env node\n/);
   expect(node('lib/cli/main.js')).toBe('42');
 });
+
+test('modules are not joined twice', () => {
+  expect(() => joinModules(root)).toThrow('lib/a/index.js is not as the compiler wrote it');
+});
