@@ -89,7 +89,8 @@ function reasonOf({ reason }: yaml.YAMLException): string {
   return /\btag\b/.test(reason) ? BAD_TAG : reason;
 }
 
-const { EVENT_ID } = yaml;
+// Each use of `yaml.` goes through a getter, and these are used for every value.
+const { EVENT_ID, SCALAR_STYLE, getScalarValue } = yaml;
 const TAGGED: Record<string, (value: unknown) => boolean> = {
   '!!null': (value) => value === null,
   '!!bool': (value) => typeof value === 'boolean',
@@ -146,7 +147,7 @@ class Reader {
     let value: unknown;
     if (event.type === EVENT_ID.SCALAR) {
       value = this.scalar(event, tag);
-    } else if (!['', '!', event.type === EVENT_ID.MAPPING ? '!!map' : '!!seq'].includes(tag)) {
+    } else if (tag && !['!', event.type === EVENT_ID.MAPPING ? '!!map' : '!!seq'].includes(tag)) {
       this.fail(BAD_TAG);
     } else {
       value = event.type === EVENT_ID.MAPPING ? this.mapping(depth) : this.sequence(depth);
@@ -156,8 +157,8 @@ class Reader {
   }
 
   private scalar(event: yaml.ScalarEvent, tag: string): unknown {
-    const text = yaml.getScalarValue(this.source, event);
-    if (tag === '' ? event.style !== yaml.SCALAR_STYLE.PLAIN : ['!', '!!str', '!!timestamp'].includes(tag)) return text;
+    const text = getScalarValue(this.source, event);
+    if (tag === '' ? event.style !== SCALAR_STYLE.PLAIN : ['!', '!!str', '!!timestamp'].includes(tag)) return text;
     if (tag === '!!binary') return this.binary(text);
     const value = plainScalar(text);
     if (tag && !TAGGED[tag]?.(value)) this.fail(BAD_TAG);
@@ -212,9 +213,9 @@ class Reader {
     const aliased = event.type === EVENT_ID.ALIAS ? this.anchors.get(anchor) : undefined;
     if (typeof aliased === 'string') return { key: this.copy(aliased, 0) as string, merges: false };
     if (event.type !== EVENT_ID.SCALAR) this.fail('a key is not text; quote it');
-    const key = yaml.getScalarValue(this.source, event);
+    const key = getScalarValue(this.source, event);
     if (anchor) this.anchors.set(anchor, key);
-    return { key, merges: key === '<<' && event.style === yaml.SCALAR_STYLE.PLAIN };
+    return { key, merges: key === '<<' && event.style === SCALAR_STYLE.PLAIN };
   }
 
   private copy(value: unknown, depth: number): unknown {

@@ -13,6 +13,8 @@ const WORDS = new Map<string, boolean | null | number>([
   ),
 ]);
 const INTEGER = /^([-+]?)(0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
+/** Such as a port. It needs none of the care that other integers do. */
+const SMALL_INTEGER = /^[1-9]\d{0,8}$/;
 const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 
 /**
@@ -23,6 +25,7 @@ export function plainScalar(text: string): string | number | bigint | boolean | 
   const word = WORDS.get(text);
   if (word !== undefined) return word;
   if (!/^[-+.\d]/.test(text)) return text;
+  if (SMALL_INTEGER.test(text)) return Number(text);
   const digits = text.startsWith('.') ? text.replace(/(?<=\d)_(?=\d)/g, '') : text.replaceAll('_', '');
   return integer(digits) ?? (FLOAT.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : text);
 }

@@ -56,6 +56,8 @@ export class LabelIndex<T extends { readonly labels: Labels }> {
 /** The reverse: finds the selectors that select some labels. Each is filed under the rarest label that it demands. */
 export class SelectorIndex<T> {
   private readonly buckets = new Map<string, T[]>();
+  /** Those in which some selector demands a label. Elsewhere, labels need not be looked up. */
+  private readonly demandingScopes = new Set<string>();
 
   constructor(
     items: readonly T[],
@@ -70,13 +72,18 @@ export class SelectorIndex<T> {
     for (const [index, item] of items.entries()) {
       const [rarest = [scopeOf(item)]] = demands[index].sort((one, other) => frequencyOf(one) - frequencyOf(other));
       for (const key of new Set(rarest)) append(this.buckets, key, item);
+      if (demands[index].length > 0) this.demandingScopes.add(scopeOf(item));
     }
   }
 
   public selecting(scope: string, labels: Labels): T[] {
-    if (this.buckets.size === 0) return [];
-    const candidates = [scope, ...keysOf(scope, labels)].flatMap((key) => this.buckets.get(key) ?? []);
-    return candidates.filter((item) => meetsSelector(labels, this.selectorOf(item)));
+    const keys = this.demandingScopes.has(scope) ? [scope, ...keysOf(scope, labels)] : [scope];
+    const found: T[] = [];
+    for (const key of keys) {
+      const candidates = this.buckets.get(key) ?? [];
+      for (const item of candidates) if (meetsSelector(labels, this.selectorOf(item))) found.push(item);
+    }
+    return found;
   }
 }
 

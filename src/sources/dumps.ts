@@ -35,6 +35,7 @@ function podOnlyLabels(namespace: string | undefined, labels: Labels = {}): stri
 
 /** Leaves out the Pods, ReplicaSets and Jobs of a dump that only repeat their owner, or a sibling where the owner is absent. */
 export function withoutCopies(resources: readonly Resource[]): Resource[] {
+  if (!resources.some(({ kind }) => STAMPED_OUT.has(kind))) return [...resources];
   const wanted = new Set(resources.flatMap((one) => (isKind(one, 'Service') ? podOnlyLabels(one.namespace, one.spec.selector) : [])));
   const shown = new Set(resources.map(({ manifest, namespace, name }) => identityOf({ kind: manifest.kind, namespace, name })));
 

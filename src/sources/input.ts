@@ -87,7 +87,7 @@ export function readFiles(candidates: readonly Candidate[], options: InputOption
   const { files: parsed, passedOver, problems } = parseFiles(candidates, repositories, allowance);
   if (!options.isOneCluster) repositories.demandOneCluster();
   const mayBeChanged = overlays.length > 0;
-  const admitted = admit(entriesOf(parsed, namespace).map((entry) => ({ ...entry, mayBeChanged })));
+  const admitted = admit(entriesOf(parsed, namespace).map((entry) => ({ mayBeChanged, ...entry })));
 
   // Only the schemas tell that `replicas: $REPLICAS` stands where no text can.
   const unfilled = new Set(admitted.filter(hasUnfilledField).map(({ manifest }) => manifest));

@@ -1,13 +1,14 @@
+import { memoize } from '../common/memoize';
 import { Data } from '../common/objects';
 import { groupOf, kindOf } from '../manifest/kinds';
 import { knownKinds } from '../manifest/schema/known';
 import { ADD_ON_SPECS, ROLLOUT } from '../manifest/shapes/add-ons';
 
 /** Only case, punctuation and the width of letters are dropped: a kind that differs by a letter may be a real one. */
-function looseKey(kind: string, group: string): string {
+const looseKey = memoize((kind: string, group: string): string => {
   const letters = kind.normalize('NFKC').replace(/[\s\p{P}]/gu, '');
   return `${letters.toLowerCase()}.${group}`;
-}
+});
 
 const JUDGED_KINDS = new Map(
   [...knownKinds(), ...Object.keys(ADD_ON_SPECS), ROLLOUT].map((qualified) => {

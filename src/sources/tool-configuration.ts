@@ -1,5 +1,6 @@
 // Files such as kustomization.yaml, a kubeconfig or a kind cluster look like manifests, but never reach a cluster.
 import { isJudgedKindName } from './mistyped-kind';
+import { memoize } from '../common/memoize';
 import { Data } from '../common/objects';
 import { kindOf, knownScope } from '../manifest/kinds';
 
@@ -32,6 +33,8 @@ const TOOL_GROUPS = [
   'viaduct.ai',
 ];
 
+const isToolGroup = memoize((group: string) => TOOL_GROUPS.some((tool) => group === tool || group.endsWith(`.${tool}`)));
+
 /** Their tools take these without a name. With one, they may be meant for a cluster. */
 const NAME_IS_OPTIONAL = ['Config', 'IstioOperator.install.istio.io', 'Kptfile.kpt.dev'];
 
@@ -43,7 +46,7 @@ export function configuresTool(value: Data): boolean {
   if (typeof apiVersion !== 'string') return false;
 
   const [group] = apiVersion.split('/');
-  if (TOOL_GROUPS.some((tool) => group === tool || group.endsWith(`.${tool}`))) return true;
+  if (isToolGroup(group)) return true;
   const annotations = metadata?.annotations ?? {};
   if (annotations['config.kubernetes.io/local-config'] === 'true' || annotations['config.kubernetes.io/function']) return true;
 

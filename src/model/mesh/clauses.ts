@@ -84,10 +84,10 @@ export class Clauses {
     for (const source of rule.sources) {
       const listed = source.find(({ attribute, values }) => attribute === PRINCIPAL && values.length > 0);
       const others = [...source.filter((condition) => condition !== listed), ...rule.when];
-      if (!listed) this.forAnyone.push({ ...base, conditions: others });
+      if (!listed) this.forAnyone.push({ conditions: others, ...base });
 
       for (const principal of listed?.values ?? []) {
-        const clause = { ...base, conditions: [{ attribute: PRINCIPAL, values: [principal], notValues: [] }, ...others] };
+        const clause = { conditions: [{ attribute: PRINCIPAL, values: [principal], notValues: [] }, ...others], ...base };
         const account = accountNamedBy(principal);
         if (account) this.addFor(account, clause);
         else this.forAnyone.push(clause);
