@@ -270,3 +270,18 @@ describe("anyone's manifests", () => {
     expect(ids(before, after, { staged: false }).filter((id) => id !== 'new-finding')).toEqual(expected),
   );
 });
+
+test('hosts of several Ingresses are not put down to the first', () => {
+  const withHosts = (scheme: k8s.AlbScheme, ...names: string[]) =>
+    shopExample((chart, mesh) => {
+      for (const name of names) {
+        addService(chart, name);
+        const serviceRef = { namespace: 'shop', name, port: 80 };
+        const alb = { groupName: 'extra', discoverCertificate: true };
+        new k8s.AlbMeshedHttpEntrypoint(chart, name, { mesh, host: `${name}.example.com`, serviceRef, scheme, alb });
+      }
+    });
+  const [internal, open] = [k8s.AlbScheme.INTERNAL, k8s.AlbScheme.INTERNET_FACING].map((scheme) => withHosts(scheme, 'a', 'b'));
+  expect(text(internal, open)).toContain('shop.a and 1 other object serve a.example.com, b.example.com to the internet');
+  expect(text(open, internal)).toContain('shop.a and 1 other object no longer serve a.example.com, b.example.com to the internet');
+});

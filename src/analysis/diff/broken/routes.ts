@@ -17,6 +17,7 @@ import { Change } from '../change';
 import { Detector } from '../effect';
 import { entrancesTo } from '../opened/hosts';
 import { probesOf } from '../probes';
+import { togetherWithOthers } from '../wording';
 
 export const hostsWithdrawn: Detector = (change) => {
   const withdrawn = entrances(change.before).items.filter((entrance) => withdrawalOf(change, entrance));
@@ -24,7 +25,8 @@ export const hostsWithdrawn: Detector = (change) => {
   return Array.from(alike.values(), (gone) => {
     const hosts = [...new Set(gone.map(({ host }) => host))];
     const related = [...new Set(gone.map(({ by }) => change.later(by) ?? by))];
-    const outcome = `no longer serves ${listed(hosts, 3)}${withdrawalOf(change, gone[0]) === 'internal' ? ' to the internet' : ''}`;
+    const audience = withdrawalOf(change, gone[0]) === 'internal' ? ' to the internet' : '';
+    const outcome = `${togetherWithOthers(related, 'no longer serve')} ${listed(hosts, 3)}${audience}`;
     return { id: 'host-withdrawn', resource: related[0], outcome, details: hosts.length > 3 ? hosts : undefined, related };
   });
 };

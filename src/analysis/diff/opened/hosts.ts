@@ -10,6 +10,7 @@ import { Protection } from '../../../model/fronts/protection';
 import { highest, specificity } from '../../../model/hosts';
 import { Change } from '../change';
 import { Detector } from '../effect';
+import { togetherWithOthers } from '../wording';
 
 const EVERYONE = '0.0.0.0/0';
 
@@ -38,7 +39,7 @@ export const hostsOpened: Detector = (change) => {
     const [{ entrance, id, how }] = alike;
     const places = [...new Set(alike.map(({ place }) => place))];
     const related = [...new Set(alike.map((exposure) => exposure.entrance.by))];
-    const outcome = `serves ${listed(places, 3)} ${how}`;
+    const outcome = `${togetherWithOthers(related, 'serve')} ${listed(places, 3)} ${how}`;
     return { id, resource: entrance.by, outcome, details: places.length > 3 ? places : undefined, related };
   });
 };
