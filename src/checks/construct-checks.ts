@@ -50,6 +50,10 @@ export const CONSTRUCT_CHECKS = {
   },
   'dns-host-unpublished': { severity: 'warning', summary: '`ExternalDns` would not put a host in any zone that its clients can look up.' },
   'dns-internal-host-published': { severity: 'error', summary: '`ExternalDns` would take an internal host for an internet-facing one.' },
+  'empty-include': {
+    severity: 'warning',
+    summary: 'No `Include` of a chart holds an object, as when it is given a folder or a symbolic link.',
+  },
   'file-collision': { severity: 'error', fatal: true, summary: 'Two objects would share a file on a disk that ignores case.' },
   'gateway-api-missing': { severity: 'warning', summary: 'An `AlbMeshedGateway` or a `Team` has a Gateway, and nothing installs its CRD.' },
   'gateway-bypasses-alb': { severity: 'warning', summary: 'The gateway has a load balancer of its own, which serves every entrypoint.' },

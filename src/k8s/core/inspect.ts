@@ -2,9 +2,11 @@ import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { stampChecksums } from './checksums';
 import { AppFinding, contextOf } from './context';
+import { emptyIncludes } from './empty-includes';
 import { judge } from './judge';
 import { withPreviews } from './previews';
 import { entryOf, NOT_NEEDED, RenderedObject, Rendering } from './render';
+import { distinctFailures } from './render-failures';
 import { markReplacedJobs } from './replaced-jobs';
 import { settingOf, stageOf } from './settings';
 import { findingAt } from './warnings';
@@ -54,10 +56,12 @@ function inspectAfresh(root: IConstruct, purpose: Purpose): Inspection {
 
   const everything = toResources(manifests, cluster !== undefined);
   const resources = everything.filter(({ object }) => isAnsweredFor(object));
-  const failures = [...invalid, ...unrenderable];
-  const isPartial = cluster === undefined || failures.length > 0;
+  const failures = distinctFailures(invalid, unrenderable);
+  const hasFailed = failures.length > 0;
+  const isPartial = cluster === undefined || hasFailed;
   const previewed = withPreviews(root, resources).slice(resources.length);
-  return { resources, previewed, findings: [...failures, ...judge(root, { resources, everything, isPartial }, uncovered)] };
+  const noticed = cluster ? [...uncovered, ...emptyIncludes(rendering)] : uncovered;
+  return { resources, previewed, findings: [...failures, ...judge(root, { resources, everything, isPartial, hasFailed }, noticed)] };
 }
 
 function validate(scope: IConstruct): AppFinding[] {

@@ -17,10 +17,13 @@ interface Rendered {
   readonly everything: readonly RenderedObject[];
   /** Whether objects of the cluster are missing from `resources`. */
   readonly isPartial: boolean;
+  /** Whether a construct is invalid or an object cannot be rendered, so that synth will stop whatever is found. */
+  readonly hasFailed: boolean;
 }
 
 /** @param noticed what rendering showed */
-export function judge(root: IConstruct, { resources, everything, isPartial }: Rendered, noticed: readonly AppFinding[]): AppFinding[] {
+export function judge(root: IConstruct, rendered: Rendered, noticed: readonly AppFinding[]): AppFinding[] {
+  const { resources, everything, isPartial, hasFailed } = rendered;
   const { cluster, rules, findings, finalChecks, previewers, teams } = contextOf(root);
 
   // An object with a field of the wrong type would only repeat that problem in other words.
@@ -45,7 +48,7 @@ export function judge(root: IConstruct, { resources, everything, isPartial }: Re
     ...findings,
     ...noticed,
     ...previews.flatMap((preview) => preview.findings),
-    ...[...finalChecks].flatMap((check) => [...check(snapshot)]),
+    ...[...finalChecks].flatMap((check) => findingsOf(() => check(snapshot), hasFailed)),
     ...uselessAcknowledgements(root, resources),
   ];
   return settle(root, snapshot, fromConstructs, fromRules);
@@ -56,6 +59,16 @@ export function judge(root: IConstruct, { resources, everything, isPartial }: Re
 const loadRules = (): typeof import('../../checks/rules') => require('../../checks/rules');
 const loadCatalogue = (): typeof import('../../checks/catalogue') => require('../../checks/catalogue');
 /* eslint-enable @typescript-eslint/no-require-imports */
+
+/** A check that looks at an object which cannot be rendered throws that object's error, which is already reported. */
+function findingsOf(check: () => Iterable<AppFinding>, hasFailed: boolean): AppFinding[] {
+  try {
+    return [...check()];
+  } catch (error) {
+    if (hasFailed) return [];
+    throw error;
+  }
+}
 
 function isMisshapen(resource: RenderedObject): boolean {
   return hasOpenMisfit(resource) && acknowledgedReason(resource.object, WRONG_TYPE) === undefined;

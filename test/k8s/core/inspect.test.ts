@@ -1,4 +1,5 @@
-import { ApiObject, App, Chart, JsonPatch, Lazy, Testing } from 'cdk8s';
+import * as fs from 'fs';
+import { ApiObject, App, Chart, Include, JsonPatch, Lazy, Testing } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { RULES } from '../../../src/checks/rules';
@@ -26,13 +27,13 @@ describe.each([
   ['a GitOpsApp', () => testApp().app],
   ['a plain App', plainApp],
 ])('in %s', (_, newApp) => {
-  function expectFatal(app: App, id: string, path: string) {
+  function expectFatal(app: App, id: string, path: string, thrown?: string) {
     k8s.Findings.of(app).acknowledge(id, 'hope');
     const errors = k8s.Findings.of(app)
       .list()
       .filter(({ severity }) => severity === k8s.Severity.ERROR);
     expect(errors).toMatchObject([{ id, path }]);
-    expect(errorOf(() => app.synth())).toContain(errors[0].message);
+    expect(errorOf(() => app.synth())).toContain(thrown ?? errors[0].message);
   }
 
   test('an entrypoint with a wrong port is listed', () => {
@@ -54,7 +55,7 @@ describe.each([
     const app = newApp();
     const object = addObject(platformIn(app).chart, 'v1', 'ConfigMap', 'x', { namespace: 'shop' });
     object.addJsonPatch(JsonPatch.add('/no/such/path', 1));
-    expectFatal(app, 'unrenderable-object', object.node.path);
+    expectFatal(app, 'unrenderable-object', object.node.path, "Failed serializing construct at path 'base/");
   });
 
   test('validating and listing print nothing and add nothing, and synth then warns once', () => {
@@ -192,4 +193,46 @@ test("a Flux stage allows time for a release, and watches a job's health, where 
   expect(read('controllers.yaml').spec.timeout).toBe('5m');
   expect(read('config.yaml').spec).toMatchObject({ timeout: '10m', healthCheckExprs: [{ kind: 'BigQueryJob' }] });
   expect(read('apps.yaml').spec.healthCheckExprs).toBeUndefined();
+});
+
+test.each([JsonPatch.replace('/spec/template/spec/volume/0', {}), JsonPatch.add('/spec/templates/spec', {})])(
+  'a patch with a wrong path is reported once, with a remedy, however many constructs look at its object (%#)',
+  (patch) => {
+    const { app } = testApp();
+    const { chart, mesh, entrypoint } = platformIn(app);
+    const [db] = ['db', 'web'].map(
+      (name) => new kplus.Deployment(chart, name, { metadata: { name, namespace: 'shop' }, containers: [{ image: 'example/a:1.0.0' }] }),
+    );
+    entrypoint(chart, 'front');
+    new k8s.MeshedWorkload(chart, 'web-access', { mesh, namespace: 'shop', name: 'web' }).allowTo(k8s.Peer.service('shop', 'db'));
+    ApiObject.of(db).addJsonPatch(patch);
+    const findings = k8s.Findings.of(app).list();
+    expect(findings.filter(({ severity }) => severity === k8s.Severity.ERROR)).toMatchObject([
+      { id: 'unrenderable-object', path: 'base/db/Resource', message: expect.stringContaining('check that the path of each JsonPatch') },
+    ]);
+  },
+);
+
+describe('an Include', () => {
+  const folder = scratch();
+  fs.writeFileSync(`${folder}/map.yaml`, '{ apiVersion: v1, kind: ConfigMap, metadata: { name: map, namespace: default } }');
+  fs.writeFileSync(`${folder}/namespace.yaml`, '{ apiVersion: v1, kind: Namespace, metadata: { name: shop } }');
+  fs.symlinkSync('map.yaml', `${folder}/link.yaml`);
+
+  test.each([
+    ['a folder', '.', ['empty-include']],
+    ['a link', 'link.yaml', ['empty-include']],
+    ['a file', 'map.yaml', []],
+  ])('of %s', (_, file, ids) => {
+    const { app, chart } = testApp();
+    new Include(chart, 'yaml', { url: `${folder}/${file}` });
+    expect(findingIds(app)).toEqual(ids);
+  });
+
+  test('may be emptied by the program, beside another', () => {
+    const { app, chart } = testApp();
+    const [dropped] = ['namespace', 'map'].map((name) => new Include(chart, name, { url: `${folder}/${name}.yaml` }));
+    dropped.node.tryRemoveChild(dropped.apiObjects[0].node.id);
+    expect(findingIds(app)).toEqual([]);
+  });
 });
