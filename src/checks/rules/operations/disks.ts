@@ -33,8 +33,9 @@ interface Limit {
 /** When two of a workload's pods must run at once. */
 function overlapOf(snapshot: Snapshot, workload: Workload): Overlap | undefined {
   const pods = fewestPods(snapshot, workload) ?? 0;
-  if (pods > 1)
+  if (pods > 1) {
     return { when: `runs ${pods} pods`, remedy: "run one, or give each its own claim with a StatefulSet's volumeClaimTemplates" };
+  }
   if (pods === 0 || !keepsOnlyPodDuringUpdate(workload)) return undefined;
   // Server-side apply cannot change a running Deployment to `Recreate`, as its default `rollingUpdate` stays.
   return {
