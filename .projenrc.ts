@@ -141,6 +141,7 @@ const jestProject = {
   moduleNameMapper: { '^cdk8s-keelson/(.*)$': '<rootDir>/src/$1', '^#imports/(.*)$': '<rootDir>/imports/$1' },
   modulePathIgnorePatterns: ['<rootDir>/dist/'],
 };
+const setupFiles = ['<rootDir>/test/jest/setup.ts'];
 project.addFields({
   jest: {
     projects: [
@@ -149,6 +150,7 @@ project.addFields({
         displayName: 'unit',
         testMatch: ['<rootDir>/test/**/*.test.ts'],
         testPathIgnorePatterns: ['/test/(live|package)/'],
+        setupFiles,
       },
       { ...jestProject, displayName: 'package', testMatch: ['<rootDir>/test/package/**/*.test.ts'] },
       {
@@ -156,6 +158,7 @@ project.addFields({
         displayName: 'live',
         testMatch: ['<rootDir>/test/live/**/*.test.ts'],
         globalSetup: '<rootDir>/test/lab/global-setup.ts',
+        setupFiles,
       },
     ],
     testTimeout: 120_000,

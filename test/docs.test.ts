@@ -28,7 +28,7 @@ function run({ page, code }: Sample, folder = scratch()) {
     fs.mkdirSync(path.dirname(path.join(folder, file!)), { recursive: true });
     fs.writeFileSync(path.join(folder, file!), content);
   }
-  const env = jest.replaceProperty(process, 'env', { ...process.env, CDK_VALIDATION: 'false', CDK_OUTDIR: path.join(folder, 'cdk.out') });
+  const env = jest.replaceProperty(process, 'env', { ...process.env, CDK_OUTDIR: path.join(folder, 'cdk.out') });
   // Given CDK_OUTDIR, a CDK app synthesizes when the process ends. Here that is when the sample ends.
   const once = jest.spyOn(process, 'once').mockReturnThis();
   process.chdir(folder);

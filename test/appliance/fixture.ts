@@ -5,7 +5,6 @@ import { newApp } from '../../examples/stacks/app';
 import * as appliance from '../../src/appliance';
 import { scratch } from '../helpers';
 
-process.env.CDK_VALIDATION = 'false';
 // The CDK prints each warning at synth. Tests read them with `warnings`.
 jest.spyOn(console, 'error').mockReturnValue();
 

@@ -6,8 +6,6 @@ import { newApp } from '../../examples/stacks/app';
 import { reportOn } from '../cli/run';
 import { errorOf, scratch, synth } from '../helpers';
 
-process.env.CDK_VALIDATION = 'false';
-
 // Without a Helm, the render that the example keeps has to be the current one. Run the example with Helm to write a new one.
 const TOOLS = { cacheDir: RENDERS, helm: path.join(__dirname, 'no-helm') };
 

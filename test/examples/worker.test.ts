@@ -8,7 +8,6 @@ import { addRoles } from '../../examples/worker/roles';
 import { addWorker } from '../../examples/worker/worker';
 import { errorOf, synth, testApp } from '../helpers';
 
-process.env.CDK_VALIDATION = 'false';
 const { account, region } = PRODUCTION;
 
 function example(props: Partial<k8s.GitOpsAppProps> = {}) {

@@ -11,8 +11,6 @@ import { addStacks, newApp } from '../../examples/stacks/app';
 import { addRoles } from '../../examples/worker/roles';
 import { scratch } from '../helpers';
 
-process.env.CDK_VALIDATION = 'false';
-
 const app = newApp(scratch());
 addStacks(app);
 addShopStacks(app);

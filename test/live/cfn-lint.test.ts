@@ -4,16 +4,21 @@ import { BuilderStack } from '../../examples/builder/builder';
 import { BuildsStack } from '../../examples/builds/builds';
 import { addCluster } from '../../examples/cluster/app';
 import { PRODUCTION } from '../../examples/environment';
+import { addShopStacks } from '../../examples/shop/stacks';
 import { addStacks, newApp } from '../../examples/stacks/app';
 import { ExternalDnsPolicy, PodRole } from '../../src/aws';
 import { addEveryOption } from '../appliance/every-option';
 import { describeLive, useScratch } from '../lab';
 import { BARE_ENV, programPath } from '../lab/programs';
 
+// With the feature flags of cdk.json, a synth then throws what the CDK's own validator finds.
+process.env.CDK_VALIDATION = 'true';
+
 /** Every stack of each app is linted. A stack that is added to the example needs no line here. */
 const APPS: Record<string, (app: App) => void> = {
   'the example': addStacks,
   'the cluster example': addCluster,
+  'the shop example': addShopStacks,
   'the builds example': (app) => new BuildsStack(app, 'Builds', PRODUCTION),
   'the builder example': (app) => new BuilderStack(app, 'Builder', PRODUCTION),
   'an app with every option of the appliances': addEveryOption,
@@ -50,10 +55,14 @@ describeLive('cfn-lint', ['cfn-lint'], () => {
     expect(lint(build)).toEqual([]);
   });
 
-  test('a misspelt property is found', () => {
+  test("a misspelt property is found, and by the CDK's validator too", () => {
+    const addFault = (app: App) =>
+      new CfnResource(new Stack(app, 'Faulty'), 'Queue', { type: 'AWS::SQS::Queue', properties: { QueueNam: 'a' } });
+    expect(() => lint(addFault)).toThrow(/F3002/);
+
     const findings = lint((app) => {
       Validations.of(app).acknowledge({ id: 'CloudFormation-Validate::F3002', reason: 'left for cfn-lint to find' });
-      new CfnResource(new Stack(app, 'Faulty'), 'Queue', { type: 'AWS::SQS::Queue', properties: { QueueNam: 'a' } });
+      addFault(app);
     });
     expect(findings).toContainEqual(expect.stringContaining('E3002 at Resources/Queue/Properties/QueueNam'));
   });

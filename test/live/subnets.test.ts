@@ -11,8 +11,6 @@ import { EksSubnetTagger, EksSubnetTaggerProps, SubnetOwnership } from '../../sr
 import { describeLive } from '../lab';
 import { ACCOUNT, AWS, LabStack, REGION, roleMay, useAws } from '../lab/aws';
 
-process.env.CDK_VALIDATION = 'false';
-
 const ELB = { 'kubernetes.io/role/elb': '1' };
 const INTERNAL = { 'kubernetes.io/role/internal-elb': '1' };
 const BLUE = { 'kubernetes.io/cluster/blue': 'shared' };

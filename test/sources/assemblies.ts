@@ -4,8 +4,6 @@ import * as aws from 'cdk8s-keelson/aws';
 import { scratch } from '../helpers';
 import { workloadSpec } from '../specs';
 
-process.env.CDK_VALIDATION = 'false';
-
 export const NAMESPACE = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } };
 export const TARGET = { clusterName: 'production', namespace: 'shop', secretName: 'payments' };
 export const SECRET_ARN = 'arn:aws:secretsmanager:eu-west-1:111122223333:secret:payments-a1B2c3';

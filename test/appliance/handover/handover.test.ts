@@ -4,8 +4,6 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as kms from 'aws-cdk-lib/aws-kms';
 import { Handover } from '../../../src/appliance/handover/handover';
 
-process.env.CDK_VALIDATION = 'false';
-
 function resourcesOf(volume?: { volumeId: string; deviceName: string }): Record<string, any> {
   const stack = new Stack();
   new Handover(stack, 'Handover', {

@@ -3,8 +3,6 @@ import { Template } from 'aws-cdk-lib/assertions';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { AckControllerPolicy, AckControllerPolicyProps, AckService } from '../../../src/aws';
 
-process.env.CDK_VALIDATION = 'false';
-
 function policyOf(props: Partial<AckControllerPolicyProps>, region = 'eu-west-1') {
   const app = new App({ context: { '@aws-cdk/core:enablePartitionLiterals': true } });
   const stack = new Stack(app, 'Foundation', { env: { account: '111122223333', region } });

@@ -3,8 +3,6 @@ import { Template } from 'aws-cdk-lib/assertions';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { AlbControllerPolicy } from '../../../src/aws';
 
-process.env.CDK_VALIDATION = 'false';
-
 function stackIn(region?: string) {
   const app = new App({ context: { '@aws-cdk/core:enablePartitionLiterals': true } });
   const stack = new Stack(app, 'Foundation', { env: { region } });

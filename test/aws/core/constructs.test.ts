@@ -7,8 +7,6 @@ import { decryptStatement } from '../../../src/aws/core/decrypt';
 import { orToken } from '../../../src/aws/core/props';
 import { eksClusterName } from '../../../src/common/formats';
 
-process.env.CDK_VALIDATION = 'false';
-
 let stack: Stack;
 beforeEach(() => {
   stack = new Stack(new App({ context: { '@aws-cdk/core:enablePartitionLiterals': true } }), 'Test', { env: { region: 'eu-west-1' } });

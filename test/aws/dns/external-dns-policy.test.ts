@@ -4,8 +4,6 @@ import { ExternalDnsPolicy, PodRole } from '../../../src/aws';
 import { nag } from '../../examples/nag';
 import { errorOf, scratch } from '../../helpers';
 
-process.env.CDK_VALIDATION = 'false';
-
 const ZONE = 'Z0123456789ABCDEFGHIJ';
 
 let app: App;

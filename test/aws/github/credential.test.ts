@@ -15,8 +15,6 @@ import { errorOf, scratch } from '../../helpers';
 import { PUBLISHED_PERMISSIONS } from '../../lab/github';
 import { ROOT } from '../../samples';
 
-process.env.CDK_VALIDATION = 'false';
-
 const SECRET = 'AWS::SecretsManager::Secret';
 const KEY_ARN = 'arn:aws:kms:eu-west-1:111122223333:key/0f6a3c1e-5b7d-4c2a-9e18-3d4f5a6b7c8d';
 const newStack = () => new Stack(new App({ outdir: scratch() }), 'Builds', { env: { account: '111122223333', region: 'eu-west-1' } });

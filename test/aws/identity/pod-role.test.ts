@@ -6,8 +6,6 @@ import { PodRole } from '../../../src/aws';
 import { nag } from '../../examples/nag';
 import { errorOf, scratch } from '../../helpers';
 
-process.env.CDK_VALIDATION = 'false';
-
 const ENV = { account: '111122223333', region: 'eu-west-1' };
 const CHECKOUT = { clusterName: 'production', namespace: 'shop', serviceAccountName: 'checkout' };
 const ISSUER = 'oidc.eks.eu-west-1.amazonaws.com/id/0A1B';

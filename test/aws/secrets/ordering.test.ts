@@ -5,8 +5,6 @@ import { Construct } from 'constructs';
 import { KubernetesSecretFromAwsSecretsManager } from '../../../src/aws';
 import { dependencyOrder } from '../../lab/aws/intrinsics';
 
-process.env.CDK_VALIDATION = 'false';
-
 const HTTPS = ec2.Port.tcp(443);
 const STS = { service: ec2.InterfaceVpcEndpointAwsService.STS };
 

@@ -10,8 +10,6 @@ import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import * as aws from '../../../src/aws';
 import { errorOf } from '../../helpers';
 
-process.env.CDK_VALIDATION = 'false';
-
 const RESOURCE = 'Custom::KeelsonKubernetesSecret';
 const arnOf = (name: string, region = 'eu-west-1') => `arn:aws:secretsmanager:${region}:111122223333:secret:${name}-AbC123`;
 const withoutSuffix = (name: string) => `arn:aws:secretsmanager:eu-west-1:111122223333:secret:${name}`;

@@ -4,8 +4,6 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as ssm from 'aws-cdk-lib/aws-ssm';
 import { EksSubnetTagger, EksSubnetTaggerProps, SubnetOwnership } from '../../../src/aws';
 
-process.env.CDK_VALIDATION = 'false';
-
 const subnet = (number: number) => `subnet-${String(number).padStart(17, '0')}`;
 const [A, B, C, D] = [1, 2, 3, 4].map(subnet);
 

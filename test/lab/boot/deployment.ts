@@ -96,8 +96,6 @@ function groupOf({ id, properties }: Resource): Group {
 /** Synthesizes a stack named `Lab`, and reads from its output alone what EC2 would. */
 export function deploy(build: Build, values: Record<string, string> = {}): Deployment {
   const outdir = fs.mkdtempSync(path.join(os.tmpdir(), 'keelson-cdk-'));
-  // The CDK's own template validation takes longer than a boot, and the cfn-lint suite covers the templates.
-  process.env.CDK_VALIDATION = 'false';
   try {
     const app = new App({ outdir, treeMetadata: false, stackTraces: false });
     const stack = new Stack(app, 'Lab');

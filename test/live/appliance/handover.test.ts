@@ -15,8 +15,6 @@ import { ATTACHMENT_TYPE, BOOT_TAG, HANDOVER_TAG, READINESS_TYPE } from '../../.
 import { describeLive } from '../../lab';
 import { ACCOUNT, AWS, instanceIn, LabStack, REGION, roleMay, SlowEc2, terminate, useAws, volumeIn } from '../../lab/aws';
 
-process.env.CDK_VALIDATION = 'false';
-
 interface Variant extends Partial<Omit<SingleApplianceProps, 'dataVolume'>> {
   readonly image?: number;
   readonly volume?: Partial<DataVolumeOptions> | false;

@@ -26,8 +26,6 @@ import { ACCOUNT, AWS, REGION, useAws } from '../../lab/aws';
 import { describeBoot, lintAppliance, queryReply } from '../../lab/boot';
 import { freePorts } from '../../lab/ports';
 
-process.env.CDK_VALIDATION = 'false';
-
 const MIB = 2 ** 20;
 /** Two stretches of the daemon's clock: one is well within the default idle period, and two are well beyond it. */
 const MOST_OF_IDLE = 1000;

@@ -6,8 +6,6 @@ import { AWS, jsonReply, roleMay, serve, statementsOf, useAws } from '../../lab/
 import { grantedActions } from '../../lab/aws/iam';
 import { Deployed, LabApp, useCredentials, useGitHub } from '../../lab/github';
 
-process.env.CDK_VALIDATION = 'false';
-
 const DECLARED = { owner: 'myorg', repositories: ['private-libs', 'tools'], permissions: { contents: 'write', issues: 'read' } };
 const PROPS = {
   repos: ['myorg/private-libs', 'myorg/tools'],

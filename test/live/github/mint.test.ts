@@ -8,8 +8,6 @@ import { Deployed, useCredentials, useGitHub } from '../../lab/github';
 import { findProgram } from '../../lab/programs';
 import { samplesIn } from '../../samples';
 
-process.env.CDK_VALIDATION = 'false';
-
 const PROPS = { repos: ['myorg/private-libs', 'myorg/tools'], permissions: { contents: GitHubAccess.WRITE, issues: GitHubAccess.READ } };
 const DECLARED = { owner: 'myorg', repositories: ['private-libs', 'tools'], permissions: { contents: 'write', issues: 'read' } };
 const NARROWED = { owner: 'myorg', repositories: ['tools'], permissions: { contents: 'read' } };

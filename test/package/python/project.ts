@@ -131,7 +131,8 @@ export class PythonProject {
     const offline = ['--no-lookups', '--no-notices'];
     // The version report names the language, and stack traces name the source files.
     const args = ['synth', '--quiet', ...offline, '--no-version-reporting', '--output', output, ...(app ? ['--app', app] : [])];
-    return { ...(await this.run(nodeTool('cdk'), args, { cwd, env: { CDK_DISABLE_STACK_TRACE: '1' } })), output };
+    // The cfn-lint suite validates the templates, which takes longer than to write them.
+    return { ...(await this.run(nodeTool('cdk'), args, { cwd, env: { CDK_DISABLE_STACK_TRACE: '1', CDK_VALIDATION: 'false' } })), output };
   }
 }
 
