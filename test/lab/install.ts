@@ -1,4 +1,4 @@
-import { spawnSync } from 'child_process';
+import { execFileSync, spawnSync } from 'child_process';
 import * as fs from 'fs';
 import * as path from 'path';
 import { findProgram, HELM_3_PREFIX, INSTALL_PREFIX, PACKAGES, PYTHON_PACKAGES, VENV } from './programs';
@@ -60,5 +60,14 @@ function installFromPyPi(): string {
   return `installed ${programs} in ${VENV}`;
 }
 
+/** The tests start the AWS CLI hundreds of times, and Python's garbage collector would take a third of each run. */
+function collectLessOften(prefix: string): void {
+  const python = path.join(prefix, 'bin', 'python');
+  if (!fs.existsSync(python)) return;
+  const packages = execFileSync(python, ['-c', 'import site; print(site.getsitepackages()[0])'], { encoding: 'utf8' }).trim();
+  fs.writeFileSync(path.join(packages, 'keelson-lab.pth'), 'import atexit, gc; gc.set_threshold(500_000); atexit.register(gc.freeze)\n');
+}
+
 console.log(installFromCondaForge());
 console.log(installFromPyPi());
+for (const prefix of [INSTALL_PREFIX, VENV]) collectLessOften(prefix);

@@ -71,7 +71,8 @@ export class Lambda {
     const [file, name] = handler.split('.');
     const child = fork(path.join(__dirname, 'runtime.cjs'), [path.join(folder, file), name], {
       env: environment,
-      execArgv: [],
+      // The process is too short-lived to gain from V8's optimizing compilers.
+      execArgv: ['--no-opt', '--liftoff-only'],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     this.children.add(child);
