@@ -183,10 +183,11 @@ describe('either install', () => {
     const script = `
       const ts = require(${JSON.stringify(require.resolve('typescript'))});
       const config = ts.parseJsonConfigFileContent(require('./tsconfig.json'), ts.sys, process.cwd());
-      const program = ts.createProgram(config.fileNames, config.options);
+      const host = { ...ts.createCompilerHost(config.options), jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeErrors };
+      const program = ts.createProgram(config.fileNames, config.options, host);
       const files = program.getSourceFiles().filter(({ fileName }) => !/node_modules.(?!${MANIFEST.name})/.test(fileName));
       const errors = [...config.errors, ...files.flatMap((file) => ts.getPreEmitDiagnostics(program, file))];
-      process.stdout.write(ts.formatDiagnostics(errors, ts.createCompilerHost({})));`;
+      process.stdout.write(ts.formatDiagnostics(errors, host));`;
     expect(run(projects[source], ['node', '--eval', script])).toBe('');
   });
 });
