@@ -61,7 +61,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
   eslintOptions: {
     dirs: ['src'],
     fileExtensions: ['.ts', '.mjs'],
-    devdirs: ['test', 'examples', 'projenrc'],
+    devdirs: ['test', 'examples', 'projenrc', 'templates'],
     commandOptions: { fix: false, extraArgs: ['--max-warnings=0'] },
   },
   // The package has no sources for a map to lead to.
@@ -84,9 +84,6 @@ project.addDevDeps(
   '@types/jest@^30',
 );
 project.deps.removeDependency('ts-node');
-project.eslint!.allowDefaultProjectFiles('projenrc/prepare.mjs');
-// No rule reads doc comments, and they are most of aws-cdk-lib's declarations.
-project.eslint!.file.addOverride('parserOptions.jsDocParsingMode', 'none');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.gitattributes.addAttributes('/imports/**', 'linguist-generated');
 project.gitattributes.addAttributes('*.generated.ts', 'linguist-generated');
@@ -125,6 +122,18 @@ new JsonFile(project, 'examples/tsconfig.json', {
     include: ['**/*.ts', '../src/**/*.ts'],
   },
 });
+// The linter reads all code as one program. With one for each folder, it would load aws-cdk-lib's declarations each time.
+new JsonFile(project, 'tsconfig.eslint.json', {
+  obj: {
+    extends: './test/tsconfig.json',
+    compilerOptions: { allowJs: true },
+    include: ['.projenrc.ts', 'projenrc/*.mjs', ...['src', 'test', 'examples', 'projenrc', 'templates'].map((dir) => `${dir}/**/*.ts`)],
+  },
+});
+project.eslint!.file.addDeletionOverride('parserOptions.projectService');
+project.eslint!.file.addOverride('parserOptions.project', './tsconfig.eslint.json');
+// No rule reads doc comments, and they are most of aws-cdk-lib's declarations.
+project.eslint!.file.addOverride('parserOptions.jsDocParsingMode', 'none');
 new JsonFile(project, 'imports/tsconfig.json', {
   obj: {
     extends: '../tsconfig.json',

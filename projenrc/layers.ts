@@ -81,5 +81,8 @@ export function enforceLayers(project: awscdk.AwsCdkConstructLibrary): void {
     files: ['src/**/handler/**'],
     rules: { 'no-restricted-imports': ['error', { patterns: [{ regex: `^(${FRAMEWORKS.join('|')})(/|$)` }] }] },
   });
-  eslint.addOverride({ files: ['test/**', 'examples/**', 'src/**/handler/**'], rules: { 'import/no-extraneous-dependencies': 'off' } });
+  eslint.addOverride({
+    files: ['test/**', 'examples/**', 'templates/**', 'src/**/handler/**'],
+    rules: { 'import/no-extraneous-dependencies': 'off' },
+  });
 }
