@@ -122,6 +122,10 @@ new JsonFile(project, 'examples/tsconfig.json', {
     include: ['**/*.ts', '../src/**/*.ts'],
   },
 });
+// With no paths, the package's own name leads to lib/.
+new JsonFile(project, 'examples/tsconfig.built.json', {
+  obj: { extends: '../tsconfig.json', compilerOptions: { noEmit: true, rootDir: '.' }, include: ['**/*.ts'] },
+});
 // The linter reads all code as one program. With one for each folder, it would load aws-cdk-lib's declarations each time.
 new JsonFile(project, 'tsconfig.eslint.json', {
   obj: {

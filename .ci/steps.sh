@@ -123,17 +123,26 @@ print_times() {
   }
 }
 
+# It is open to all, as /tmp is, since some tests run programs as other users.
+use_own_temporary_folder() {
+  scratch="$(mktemp -d)"
+  chmod 1777 "$scratch"
+  export TMPDIR=$scratch
+}
+
 stop_and_report() {
   local step
   for step in "${!process[@]}"; do finish "$step" STOPPED; done
   print_failures
   print_times
+  rm -rf "$scratch"
 }
 
 # Runs the named steps, or all of them, and fails unless each passes.
 run_steps() {
   if (($# == 0)); then choose "${defined[@]}"; else choose "$@"; fi
   mkdir -p "$LOGS"
+  use_own_temporary_folder
   trap stop_and_report EXIT
   trap 'exit 1' HUP INT TERM
 

@@ -76,6 +76,13 @@ test('what a step leaves running is killed', async () => {
   await waitUntil('the process has ended', () => hasEnded(read('pid')));
 });
 
+test('what a step leaves in its temporary folder is removed', async () => {
+  const { ended, read } = startSteps({ one: 'mktemp >left' });
+  expect((await ended).status).toBe(0);
+  expect(read('left')).toMatch(/^\/.+\n$/);
+  expect(fs.existsSync(read('left').trim())).toBe(false);
+});
+
 test.each(['SIGTERM', 'SIGINT'] as const)('%s stops the steps, and their output so far is printed', async (signal) => {
   const { child, ended, read } = startSteps({ one: `echo so far; ${LINGER}; wait`, 'two one': 'true' });
   const pid = await waitUntil('the step is running', () => read('pid'));
