@@ -92,20 +92,21 @@ project.gitattributes.addAttributes('/docs/reference/api/**', 'linguist-generate
 // jsii-pacmak would otherwise write an .npmignore; `files` decides what is packed.
 project.gitignore.exclude('/.npmignore');
 
+const SUBPATHS = [...SUBMODULES, 'refusals'];
 const subpath = (dir: string) => ({ types: `./${dir}/index.d.ts`, default: `./${dir}/index.js` });
 project.addFields({
   // The handlers are shipped as bundles. The manual stays in the repository, with the examples and sources that it links to.
   files: ['lib', '!lib/**/handler/**/*.js', '!lib/imports/*.d.ts', '!lib/.*.stamp', '.jsii', 'scripts', 'templates'],
   exports: {
     '.': subpath('lib'),
-    ...Object.fromEntries(SUBMODULES.map((name) => [`./${name}`, subpath(`lib/${name}`)])),
+    ...Object.fromEntries(SUBPATHS.map((name) => [`./${name}`, subpath(`lib/${name}`)])),
     './plugin': { types: './lib/cli/plugin.d.ts', default: './lib/cli/plugin.js' },
     './package.json': './package.json',
     './.jsii': './.jsii',
   },
   // For consumers whose TypeScript does not read `exports`.
   typesVersions: {
-    '*': { ...Object.fromEntries(SUBMODULES.map((name) => [name, [`lib/${name}/index.d.ts`]])), plugin: ['lib/cli/plugin.d.ts'] },
+    '*': { ...Object.fromEntries(SUBPATHS.map((name) => [name, [`lib/${name}/index.d.ts`]])), plugin: ['lib/cli/plugin.d.ts'] },
   },
   // jsii cannot compile a file outside src/, so the CRD bindings are compiled apart and reached by this alias.
   imports: { '#imports/*': './lib/imports/*.js' },

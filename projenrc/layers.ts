@@ -23,6 +23,7 @@ const LAYERS: Record<string, { folders: string[]; frameworks: string[] }> = {
   guardrails: { folders: [...BELOW_K8S, 'k8s'], frameworks: [...CDK8S, 'constructs'] },
   ack: { folders: [...BELOW_K8S, 'k8s', 'guardrails'], frameworks: [...CDK8S, 'constructs'] },
   gcp: { folders: [...BELOW_K8S, 'k8s', 'guardrails'], frameworks: [...CDK8S, 'constructs'] },
+  refusals: { folders: ['common'], frameworks: [] },
   aws: { folders: ['common'], frameworks: [...AWS_CDK, 'constructs'] },
   appliance: { folders: ['common', 'aws'], frameworks: [...AWS_CDK, 'constructs'] },
 };

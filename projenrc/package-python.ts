@@ -15,15 +15,7 @@ function run(program: string, ...args: string[]): void {
 }
 
 function copyModules(folder: string): void {
-  const modules = fs.readdirSync(path.join(__dirname, 'python')).filter((file) => /^_.*\.py$/.test(file));
-  for (const file of modules) fs.copyFileSync(path.join(__dirname, 'python', file), path.join(folder, file));
-}
-
-function addRefusals(folder: string): void {
-  fs.appendFileSync(
-    path.join(folder, '__init__.py'),
-    '\nfrom ._refusals import report_refusals as _report_refusals\n\n_report_refusals()\n',
-  );
+  for (const file of ['_struct_dicts.py', 'refusals.py']) fs.copyFileSync(path.join(__dirname, 'python', file), path.join(folder, file));
 }
 
 /** Node.js gets its environment when the package is first imported, so the command runs this module's text before that. */
@@ -51,7 +43,6 @@ try {
   const folder = path.join(source, 'src', 'cdk8s_keelson');
   copyModules(folder);
   addStructDicts(folder);
-  addRefusals(folder);
   addOwnWheel(folder);
 
   const python = path.join(scratch, 'venv', 'bin', 'python');

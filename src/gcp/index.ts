@@ -1,5 +1,3 @@
-import '../common/uncaught-refusals';
-
 // jsii places a type in a submodule only through `export *`, so these files export nothing private.
 export * from './resource-props';
 export * from './adoption';

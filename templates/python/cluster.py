@@ -2,9 +2,13 @@
 
 from cdk8s import Chart
 from cdk8s_keelson import k8s
+from cdk8s_keelson.refusals import list_refusals
 
 from environments import ENVIRONMENTS, Environment
 from workload import add_workload
+
+# An error from Keelson prints as a list of problems. KEELSON_TRACE=1 gives its traceback.
+list_refusals()
 
 
 def cluster(environment: Environment) -> k8s.GitOpsApp:

@@ -9,8 +9,11 @@ from pathlib import Path
 
 import aws_cdk as cdk
 from cdk8s_keelson import aws
+from cdk8s_keelson.refusals import list_refusals
 
 from environments import ENVIRONMENTS
+
+list_refusals()
 
 # With these, the program also runs without the cdk command, which would look for credentials.
 context = json.loads(Path(__file__).with_name("cdk.json").read_bytes())["context"]

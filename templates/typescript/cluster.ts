@@ -1,8 +1,12 @@
 // What runs in each cluster. Synth writes it to cdk8s.out/.
 import { Chart } from 'cdk8s';
 import * as k8s from 'cdk8s-keelson/k8s';
+import { listRefusals } from 'cdk8s-keelson/refusals';
 import { Environment, ENVIRONMENTS } from './environments';
 import { addWorkload } from './workload';
+
+// An error from Keelson prints as a list of problems. KEELSON_TRACE=1 gives its stack trace.
+listRefusals();
 
 function cluster(environment: Environment): k8s.GitOpsApp {
   const { name, region, vpcId, domain, replicas } = environment;

@@ -1,8 +1,11 @@
 // What each cluster needs from AWS. Synth writes it to cdk.out/, and `npx cdk deploy` deploys it.
 import { App, Stack } from 'aws-cdk-lib';
 import * as aws from 'cdk8s-keelson/aws';
+import { listRefusals } from 'cdk8s-keelson/refusals';
 import { context } from './cdk.json';
 import { ENVIRONMENTS } from './environments';
+
+listRefusals();
 
 // With these, the program also runs without the cdk command, which would look for credentials.
 const app = new App({ context, outdir: process.env.CDK_OUTDIR ?? 'cdk.out' });

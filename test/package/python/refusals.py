@@ -11,6 +11,7 @@ import aws_cdk as cdk
 import jsii
 from cdk8s import Chart
 from cdk8s_keelson import aws, k8s
+from cdk8s_keelson.refusals import list_refusals
 from constructs import IValidation
 
 
@@ -63,6 +64,8 @@ def ending_of(function):
     return printed.getvalue()
 
 
+assert sys.excepthook is sys.__excepthook__
+list_refusals()
 cases = [constructor, synth, stacks, own, traced]
 json.dump({case.__name__: ending_of(case) for case in cases}, sys.stdout)
 del os.environ["KEELSON_TRACE"]

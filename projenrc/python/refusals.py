@@ -1,6 +1,6 @@
 """Makes a refusal that ends the program read as a list of problems.
 
-src/common/uncaught-refusals.ts does the same in Node.js. jsii passes on only the text of an error,
+src/refusals/index.ts does the same in Node.js. jsii passes on only the text of an error,
 so a refusal is told by that, and by the call that raised it. Other exceptions keep their traceback.
 """
 
@@ -9,10 +9,15 @@ import re
 import sys
 import traceback
 from pathlib import Path
+from types import TracebackType
 
+import jsii
 from jsii.errors import JavaScriptError
 
+__all__ = ["list_refusals"]
+
 PACKAGE = Path(__file__).parent
+LIBRARIES = (PACKAGE.parent, Path(jsii.__file__).parent.parent)
 # jsii may put the name of the JavaScript error first. That of a refusal is plain "Error".
 NAME = re.compile(r"^\w+: (?=Validation failed)|^Error: ")
 FAULT = re.compile(r"\w+Error: ")
@@ -20,26 +25,33 @@ FAILED_VALIDATION = re.compile(r"Validation failed( with the following errors:\n
 LIST = re.compile(r"(\d+ problems|Validation failed with the following errors):\n")
 
 
-def report_refusals():
-    """A program with a hook of its own keeps it."""
-    if sys.excepthook is sys.__excepthook__:
-        sys.excepthook = report
+def list_refusals() -> None:
+    """Has a refusal that ends the program print as a list of problems, without a traceback.
+
+    Any other exception goes to the hook that was there before. The exit code stays as it is.
+    """
+    earlier = sys.excepthook
+
+    def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        frames = traceback.extract_tb(trace)
+        problems = _problems_of(error, frames)
+        if problems and not os.environ.get("KEELSON_TRACE"):
+            _report(problems, frames)
+        else:
+            earlier(kind, error, trace)
+
+    sys.excepthook = hook
 
 
-def report(kind, error, trace):
-    frames = traceback.extract_tb(trace)
-    problems = problems_of(error, frames)
-    if not problems or os.environ.get("KEELSON_TRACE"):
-        sys.__excepthook__(kind, error, trace)
-        return
+def _report(problems: list[str], frames: traceback.StackSummary) -> None:
     for problem in problems:
         print(f"error: {problem}", file=sys.stderr)
     count = "1 problem" if len(problems) == 1 else f"{len(problems)} problems"
-    place = place_in_program(frames)
+    place = _place_in_program(frames)
     print(f"\n{count} stopped {place}. Set KEELSON_TRACE=1 for a stack trace.", file=sys.stderr)
 
 
-def problems_of(error, frames):
+def _problems_of(error: BaseException, frames: traceback.StackSummary) -> list[str]:
     """None are returned for an error that is no refusal."""
     if type(error) is not RuntimeError or not isinstance(error.__cause__, JavaScriptError):
         return []
@@ -51,11 +63,11 @@ def problems_of(error, frames):
     return re.split(r"\n {2}(?! )", message)[1:] if LIST.match(message) else [message]
 
 
-def place_in_program(frames):
+def _place_in_program(frames: traceback.StackSummary) -> str:
     """The innermost file and line that is the user's own."""
     for frame in reversed(frames):
         file = Path(frame.filename)
-        if file.is_file() and not file.is_relative_to(PACKAGE.parent):
+        if file.is_file() and not any(file.is_relative_to(folder) for folder in LIBRARIES):
             shown = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
             return f"{shown}:{frame.lineno}"
     return "the program"

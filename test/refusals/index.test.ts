@@ -2,22 +2,24 @@ import { spawnSync } from 'child_process';
 import * as fs from 'fs';
 import * as path from 'path';
 import { buildSync } from 'esbuild';
+import { SUBMODULES } from '../../projenrc/layers';
 import { scratch } from '../helpers';
 import { ROOT } from '../samples';
 
 const cwd = fs.realpathSync(scratch());
-const common = (name: string) => path.join(ROOT, 'src', 'common', name);
+const source = (name: string) => JSON.stringify(path.join(ROOT, 'src', name));
 beforeAll(() => {
-  const contents = `import ${JSON.stringify(common('uncaught-refusals'))}; export * from ${JSON.stringify(common('problems'))};`;
-  const outfile = path.join(cwd, 'library', 'common', 'index.js');
+  const contents = `export * from ${source('refusals')}; export * from ${source('common/problems')};`;
+  const outfile = path.join(cwd, 'library', 'refusals', 'index.js');
   buildSync({ stdin: { contents, resolveDir: ROOT }, bundle: true, platform: 'node', outfile });
+  fs.cpSync(path.join(cwd, 'library'), path.join(cwd, 'copy'), { recursive: true });
 });
 
-function endOf(code: string, { file = 'main.js', env = {} } = {}) {
+function endOf(code: string, { file = 'main.js', env = {}, call = 'listRefusals();' } = {}) {
   const load = file.endsWith('.mjs')
-    ? "import { problemsError } from './library/common/index.js';"
-    : "const { problemsError } = require('./library/common');";
-  fs.writeFileSync(path.join(cwd, file), `${load}\n${code}`);
+    ? "import { listRefusals, problemsError } from './library/refusals/index.js';"
+    : "const { listRefusals, problemsError } = require('./library/refusals');";
+  fs.writeFileSync(path.join(cwd, file), `${load} ${call}\n${code}`);
   const { status, stderr } = spawnSync(process.execPath, [file], { cwd, env, encoding: 'utf8' });
   return { status, stderr };
 }
@@ -64,4 +66,31 @@ test.each([
   ['a refusal under KEELSON_TRACE', REFUSE, { KEELSON_TRACE: '1' }],
 ])('%s keeps its stack trace', (_, code, env) => {
   expect(endOf(code, { env })).toEqual({ status: 1, stderr: expect.stringMatching(/^ +at .*main\.js:2/m) });
+});
+
+test.each([
+  ['an error', "throw new TypeError('mine');"],
+  ['a rejection', "Promise.reject(new Error('mine'));"],
+  ['what is no error', 'throw null;'],
+  ['a refusal that a capture callback takes', `process.setUncaughtExceptionCaptureCallback(() => process.exit(5)); ${REFUSE}`],
+  ['a refusal in a promise, with a handler', `process.on('unhandledRejection', () => process.exit(6)); (async () => { ${REFUSE} })();`],
+])('%s ends the program as it would without the call', (_, code) => {
+  expect(endOf(code)).toEqual(endOf(code, { call: '' }));
+});
+
+test("the program's exit handlers run, and may change the code", () => {
+  const code = `process.on('exit', (code) => { process.exitCode = code + 2; }); ${REFUSE}`;
+  expect([endOf(code).status, endOf(code, { call: '' }).status]).toEqual([3, 3]);
+});
+
+test('two copies of the package print one list', () => {
+  const call = "require('./copy/refusals').listRefusals(); listRefusals();";
+  expect(endOf(REFUSE, { call }).stderr.match(/error: \[a\]|stopped/g)).toEqual(['error: [a]', 'stopped']);
+});
+
+test('importing the library installs no handler', () => {
+  const on = jest.spyOn(process, 'on');
+  for (const name of [...SUBMODULES, 'refusals']) jest.requireActual(`../../src/${name}`);
+  expect(on.mock.calls.map(([event]) => String(event)).filter((event) => event.startsWith('uncaught'))).toEqual([]);
+  on.mockRestore();
 });

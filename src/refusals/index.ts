@@ -1,15 +1,23 @@
-// Importing this file makes a refusal that ends the program read as a list of problems. projenrc/python/_refusals.py does the same in Python.
+// `cdk8s-keelson/refusals`. jsii has no free functions, so projenrc/python/refusals.py does the same in Python.
 import * as path from 'path';
 import { fileURLToPath } from 'url';
 import { isMainThread } from 'worker_threads';
-import { isRefusal } from './refusal';
+import { isRefusal } from '../common/refusal';
 
 /** What cdk8s and the AWS CDK throw for the validations of all constructs, Keelson's among them, or after printing a report. */
 const FAILED_VALIDATION = /^Validation failed( with the following errors:\n|\. )/;
 const LIST = /^(\d+ problems|Validation failed with the following errors):\n/;
-const IS_WATCHING = Symbol.for('cdk8s-keelson.watches-refusals');
 
-/** A monitor changes nothing by itself, so every other error, and every program with a handler of its own, ends as Node.js ends it. */
+/**
+ * Has a refusal that ends the program print as a list of problems, without a stack trace. Call it before the first construct.
+ *
+ * A failed validation of cdk8s or the AWS CDK counts too. Other errors, the exit code and a program's own handlers stay as they are.
+ */
+export function listRefusals(): void {
+  if (isMainThread) process.on('uncaughtExceptionMonitor', monitor);
+}
+
+/** A monitor changes nothing by itself. If there are two, the second finds the handler of the first. */
 function monitor(error: unknown): void {
   const isHandled = process.listenerCount('uncaughtException') > 0 || process.hasUncaughtExceptionCaptureCallback();
   const isFailedValidation = error instanceof Error && FAILED_VALIDATION.test(error.message);
@@ -34,9 +42,4 @@ function placeInProgram(stack: string): string | undefined {
     if (isOwn) return `${path.relative('.', file)}:${line}`;
   }
   return undefined;
-}
-
-if (isMainThread && !(IS_WATCHING in process)) {
-  Object.defineProperty(process, IS_WATCHING, { value: true });
-  process.on('uncaughtExceptionMonitor', monitor);
 }
