@@ -16,6 +16,7 @@ test('the TypeScript samples compile', () => {
     inLanguage('ts').map(({ page, line, code }) => [path.join(ROOT, 'examples', `${page.replaceAll('/', '_')}_${line}.ts`), code]),
   );
   const host = ts.createCompilerHost(options);
+  host.jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeErrors;
   host.readFile = (file) => sources.get(file) ?? ts.sys.readFile(file);
   const program = ts.createProgram([...sources.keys()], options, host);
   const errors = [...sources.keys()].flatMap((file) => ts.getPreEmitDiagnostics(program, program.getSourceFile(file)));
