@@ -1,18 +1,11 @@
 // A TypeScript project from `keelson init`, used as its README and the tutorial say.
 import * as fs from 'fs';
 import * as path from 'path';
-import { attempt, MANIFEST, run, tarball, write } from './project';
+import { attempt, differingFiles, MANIFEST, run, tarball, unpack, VENDORED, write } from './project';
 import { readTree, scratch } from '../helpers';
 import { applyPatch, ROOT, samplesIn } from '../samples';
 
-const VENDORED = path.join('vendor', `${MANIFEST.name}-${MANIFEST.version}.tgz`);
 const project = path.join(scratch(), "Zoë's platform (v2)");
-
-function unpack(file: string): string {
-  const folder = scratch();
-  run(folder, ['tar', '--extract', '--strip-components=1', '--file', file]);
-  return folder;
-}
 
 function init(installed: string, folder: string): void {
   run(ROOT, ['node', path.join(installed, MANIFEST.bin.keelson), 'init', folder]);
@@ -24,11 +17,11 @@ beforeAll(() => init(installed, project));
 test('it gets the package that ran it, from an install or from a checkout', () => {
   const fromCheckout = scratch();
   init(ROOT, fromCheckout);
-  const expected = readTree(installed);
+  const manifestIn = (folder: string) => JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'));
   for (const folder of [project, fromCheckout]) {
-    const vendored = readTree(unpack(path.join(folder, VENDORED)));
-    expect(Object.keys({ ...expected, ...vendored }).filter((file) => vendored[file] !== expected[file])).toEqual(['package.json']);
-    expect(JSON.parse(vendored['package.json'])).toEqual({ ...JSON.parse(expected['package.json']), scripts: undefined });
+    const vendored = unpack(path.join(folder, VENDORED));
+    expect(differingFiles(vendored, installed)).toEqual(['package.json']);
+    expect(manifestIn(vendored)).toEqual({ ...manifestIn(installed), scripts: undefined });
   }
 });
 

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'url';
 import { buildSync, transformSync } from 'esbuild';
 import { minVersion } from 'semver';
 import { newerNode } from './newer-node';
-import { attempt, copyCheckout, MANIFEST, run, tarball, write } from './project';
+import { attempt, copyCheckout, differingFiles, MANIFEST, run, tarball, unpack, VENDORED, write } from './project';
 import { SUBMODULES } from '../../projenrc/layers';
 import { readTree, scratch } from '../helpers';
 import { ROOT, samplesIn } from '../samples';
@@ -128,9 +128,16 @@ describe.each([
   });
 });
 
+const packageIn = (project: string) => path.join(project, 'node_modules', MANIFEST.name);
+
 test('Git gives the same files as the tarball, unless the one in dist/ is stale', () => {
-  const [fromTarball, fromGit] = Object.values(projects).map((project) => readTree(path.join(project, 'node_modules', MANIFEST.name)));
-  expect(Object.keys({ ...fromTarball, ...fromGit }).filter((file) => fromTarball[file] !== fromGit[file])).toEqual([]);
+  expect(differingFiles(packageIn(projects.tarball), packageIn(projects.git))).toEqual([]);
+});
+
+test('keelson init from the Git install gives its project a copy of that install', () => {
+  const folder = scratch();
+  run(projects.git, [path.join(projects.git, 'node_modules', '.bin', 'keelson'), 'init', folder], environments.git);
+  expect(differingFiles(unpack(path.join(folder, VENDORED)), packageIn(projects.git))).toEqual(['package.json']);
 });
 
 describe('either install', () => {

@@ -1,9 +1,13 @@
 import { spawnSync } from 'child_process';
 import * as fs from 'fs';
 import * as path from 'path';
+import { readTree, scratch } from '../helpers';
 import { ROOT } from '../samples';
 
 export const MANIFEST = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
+
+/** Where `keelson init` puts the package in a new project. */
+export const VENDORED = path.join('vendor', `${MANIFEST.name}-${MANIFEST.version}.tgz`);
 
 /** The user's environment, without what `npm run` and jest add to it: nothing of the checkout may be found by accident. */
 export const ENVIRONMENT = {
@@ -62,4 +66,15 @@ export function tarball(): string {
   const file = path.join(ROOT, 'dist', 'js', `${MANIFEST.name}@${MANIFEST.version}.jsii.tgz`);
   if (!fs.existsSync(file)) throw new Error(`${file} is missing; run "npm run package:js"`);
   return file;
+}
+
+export function unpack(file: string): string {
+  const folder = scratch();
+  run(folder, ['tar', '--extract', '--strip-components=1', '--file', file]);
+  return folder;
+}
+
+export function differingFiles(one: string, other: string): string[] {
+  const [ours, theirs] = [readTree(one), readTree(other)];
+  return Object.keys({ ...ours, ...theirs }).filter((file) => ours[file] !== theirs[file]);
 }
