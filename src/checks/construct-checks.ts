@@ -52,7 +52,7 @@ export const CONSTRUCT_CHECKS = {
   'dns-internal-host-published': { severity: 'error', summary: '`ExternalDns` would take an internal host for an internet-facing one.' },
   'empty-include': {
     severity: 'warning',
-    summary: 'No `Include` of a chart holds an object, as when it is given a folder or a symbolic link.',
+    summary: 'None of the `Include`s in a cdk8s chart read any object, as happens with a folder or a symbolic link.',
   },
   'file-collision': { severity: 'error', fatal: true, summary: 'Two objects would share a file on a disk that ignores case.' },
   'gateway-api-missing': { severity: 'warning', summary: 'An `AlbMeshedGateway` or a `Team` has a Gateway, and nothing installs its CRD.' },

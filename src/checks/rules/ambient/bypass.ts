@@ -191,7 +191,7 @@ function wayAround(snapshot: Snapshot, ports: readonly Guarded[]): Violation | u
 export const waypointBypassed: Rule = {
   id: 'waypoint-bypassed',
   severity: 'error',
-  summary: 'Pods behind a waypoint that has policies admit the waypoint, and no caller that those policies would check.',
+  summary: 'If a waypoint has policies, the pods behind it admit the waypoint, and do not directly admit the callers that it should check.',
   consequence: 'those requests would reach the pods unchecked',
   *check(snapshot) {
     for (const waypoint of allWaypoints(snapshot)) {

@@ -14,7 +14,7 @@ function repositoryOf(app: App): string | undefined {
 export const sharedTeamFolder: Rule = {
   id: 'shared-team-folder',
   severity: 'warning',
-  summary: "No two platforms in one repository give out the same team's folder.",
+  summary: 'No two platforms in one repository grant the same folder to a team.',
   consequence: 'both would apply whatever is published there',
   *check(snapshot) {
     for (const team of grantedTeams(snapshot)) {

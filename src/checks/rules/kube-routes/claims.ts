@@ -47,8 +47,8 @@ export const hostRoutedTwice: Rule = {
   id: 'host-routed-twice',
   severity: 'error',
   summary:
-    'No host of an Istio gateway has both a VirtualService and an HTTPRoute. That is only a warning unless both take every path, or they are an entrypoint and a route on an `AlbMeshedGateway`.',
-  consequence: 'Istio would try them one after the other, and the first would hide the other without a word',
+    'No host of an Istio gateway has both a VirtualService and an HTTPRoute. It is an error if both take every path, or if they are an entrypoint and a route on an `AlbMeshedGateway`. Otherwise it is a warning.',
+  consequence: 'Istio would try them one after the other, and the first would silently hide the other',
   *check(snapshot) {
     for (const claims of claimsByPort(snapshot)) {
       for (const ofHost of groupBy(claims, ({ host }) => host).values()) yield* rivalsAmong(snapshot, ofHost);
@@ -59,7 +59,7 @@ export const hostRoutedTwice: Rule = {
 export const routeTakesEveryHost: Rule = {
   id: 'route-takes-every-host',
   severity: 'warning',
-  summary: 'A route has `hostnames` where it shares a listener for every host with the hosts of other namespaces.',
+  summary: 'A route lists its `hostnames` if its listener accepts every host, and other namespaces use that listener too.',
   consequence: 'it would get the requests for any host that no other route names, and none for those that one does',
   *check(snapshot) {
     const listeners = gateways(snapshot).flatMap((gateway) => gateway.listeners.items);

@@ -98,7 +98,8 @@ function* overtakenRules({ by, rules }: Route): Iterable<Violation> {
 export const routeOrder: Rule = {
   id: 'route-order',
   severity: 'warning',
-  summary: 'No rule of an HTTPRoute relies on the order of the list: a longer path goes first, and in Istio a regular expression last.',
+  summary:
+    'No rule of an HTTPRoute relies on its place in the list. Longer paths are tried first whatever the order, and Istio tries regular expressions last.',
   consequence: 'requests that it is meant for would go elsewhere',
   *check(snapshot) {
     yield* hiddenPatterns(snapshot);

@@ -148,7 +148,7 @@ export const routeSkipsToken: Rule = {
   id: 'route-skips-token',
   severity: 'error',
   summary:
-    "No route but another entrypoint's leads to what an entrypoint's `jwt` protects without a token. That is only a warning unless the route is on an `AlbMeshedGateway`.",
+    "No route reaches a path that an entrypoint's `jwt` protects without a token, unless it is another entrypoint's. It is an error if the route is on an `AlbMeshedGateway`, and otherwise a warning.",
   consequence: 'requests without a token would get in',
   *check(snapshot) {
     if (guards(snapshot).size === 0) return;

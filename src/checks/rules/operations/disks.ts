@@ -84,7 +84,7 @@ function claimsOf(snapshot: Snapshot, workload: Workload): Claim[] {
 export const podsShareDisk: Rule = {
   id: 'pods-share-disk',
   severity: 'warning',
-  summary: 'A workload whose claim only one node or pod can mount runs one pod at a time, during an update too.',
+  summary: "If only one node or pod can mount a workload's claim, the workload runs one pod at a time, even during an update.",
   consequence: 'a second pod may wait for ever for the volume, and the rollout with it',
   *check(snapshot) {
     if (snapshot.ofKind(CLAIM).length === 0) return;
