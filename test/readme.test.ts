@@ -32,7 +32,7 @@ test('it shows the refusal of its mistake, after which nothing is written', () =
   const outdir = scratch();
   const mistaken = applyPatch(program, mistake);
   const message = errorOf(() => synth(mistaken, outdir));
-  expect(unwrapped(refusal)).toBe(`error: ${message}`);
+  expect(unwrapped(refusal)).toBe(message);
   expect(readTree(outdir)).toEqual({});
 });
 
