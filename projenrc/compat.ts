@@ -3,8 +3,11 @@ import { spawnSync, SpawnSyncOptions } from 'child_process';
 import * as fs from 'fs';
 import * as os from 'os';
 import * as path from 'path';
+import { gunzipSync } from 'zlib';
 
 const CACHE = path.resolve('node_modules', '.cache', 'keelson', 'api');
+/** Holds `<commit>.jsii.gz` for each release, as its build wrote it. A release never changes, so CI need not build it again. */
+const RELEASES = path.resolve('test', 'golden', 'releases');
 
 function run(program: string, args: string[], options: SpawnSyncOptions = {}): void {
   if (spawnSync(program, args, { stdio: ['ignore', 2, 2], ...options }).status !== 0) {
@@ -24,11 +27,21 @@ function commitOf(ref: string): string {
   return commit;
 }
 
-/** Builds a commit in a scratch folder with its own tasks, once. Returns a folder with its package.json and assembly. */
-function built(commit: string, scratch: string): string {
-  const cached = path.join(CACHE, commit);
-  if (fs.existsSync(path.join(cached, '.jsii'))) return cached;
+/** A commit's assembly: the one that is kept of a release, or else one that is built once. */
+function assemblyOf(commit: string, scratch: string): Buffer {
+  const released = path.join(RELEASES, `${commit}.jsii.gz`);
+  if (fs.existsSync(released)) return gunzipSync(fs.readFileSync(released));
 
+  const cached = path.join(CACHE, `${commit}.jsii`);
+  if (!fs.existsSync(cached)) {
+    fs.mkdirSync(CACHE, { recursive: true });
+    fs.copyFileSync(build(commit, scratch), cached);
+  }
+  return fs.readFileSync(cached);
+}
+
+/** Builds a commit in a scratch folder with its own tasks. Returns the assembly's file. */
+function build(commit: string, scratch: string): string {
   const cwd = path.join(scratch, 'checkout');
   const env = { ...process.env, GIT_INDEX_FILE: path.join(scratch, 'index') };
   run('git', ['read-tree', commit], { env });
@@ -39,21 +52,18 @@ function built(commit: string, scratch: string): string {
     run('npm', ['ci', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund'], { cwd });
   }
   for (const task of ['pre-compile', 'compile']) run('npm', ['run', task], { cwd });
-
-  fs.mkdirSync(cached, { recursive: true });
-  for (const file of ['package.json', '.jsii']) fs.copyFileSync(path.join(cwd, file), path.join(cached, file));
-  return cached;
+  return path.join(cwd, '.jsii');
 }
 
 /** jsii-diff lets an interface gain members unless it is marked as one that users implement. They may implement any of ours. */
-function copyForComparison(from: string, to: string): string {
-  const assembly = JSON.parse(fs.readFileSync(path.join(from, '.jsii'), 'utf8'));
+function layOutForComparison(to: string, packageJson: string, assemblyFile: Buffer): string {
+  const assembly = JSON.parse(assemblyFile.toString());
   for (const type of Object.values<any>(assembly.types ?? {})) {
     if (type.kind === 'interface' && !type.datatype) type.docs = { ...type.docs, subclassable: true };
   }
   fs.mkdirSync(to);
   fs.writeFileSync(path.join(to, '.jsii'), JSON.stringify(assembly));
-  fs.copyFileSync(path.join(from, 'package.json'), path.join(to, 'package.json'));
+  fs.writeFileSync(path.join(to, 'package.json'), packageJson);
   fs.symlinkSync(path.resolve('node_modules'), path.join(to, 'node_modules'), 'junction');
   return to;
 }
@@ -61,9 +71,10 @@ function copyForComparison(from: string, to: string): string {
 function compare(args: string[], scratch: string): number {
   if (args.length !== 1) throw new Error('usage: npm run compat -- REF, where REF is a tag, branch or commit');
   const [ref] = args;
-  const before = copyForComparison(built(commitOf(ref), scratch), path.join(scratch, 'before'));
+  const commit = commitOf(ref);
+  const before = layOutForComparison(path.join(scratch, 'before'), git('show', `${commit}:package.json`)!, assemblyOf(commit, scratch));
   run('npm', ['run', 'prepare']);
-  const after = copyForComparison('.', path.join(scratch, 'after'));
+  const after = layOutForComparison(path.join(scratch, 'after'), fs.readFileSync('package.json', 'utf8'), fs.readFileSync('.jsii'));
 
   // By default, a break in anything that is marked experimental is only a warning.
   const { status, stderr, error } = spawnSync('jsii-diff', ['--error-on=all', before, after], { encoding: 'utf8' });

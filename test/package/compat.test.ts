@@ -1,5 +1,6 @@
 import * as fs from 'fs';
 import * as path from 'path';
+import { gzipSync } from 'zlib';
 import { attempt, commitAll, run, write } from './project';
 import { scratch } from '../helpers';
 import { ROOT } from '../samples';
@@ -53,6 +54,19 @@ test.each([
 ])('%s is a break', (_, from, to, message) => {
   write(library, { 'src/sub/index.ts': API.replace(from, to) });
   expect(compat('v1')).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
+});
+
+test("a release's kept assembly is used in place of a build", () => {
+  const commit = run(library, ['git', 'rev-parse', 'v1']).trim();
+  const cached = path.join(library, 'node_modules', '.cache', 'keelson', 'api', `${commit}.jsii`);
+  const kept = path.join(library, 'test', 'golden', 'releases', `${commit}.jsii.gz`);
+  fs.mkdirSync(path.dirname(kept), { recursive: true });
+  fs.writeFileSync(kept, gzipSync(fs.readFileSync(cached)));
+  fs.rmSync(cached);
+
+  write(library, { 'src/sub/index.ts': API.replace('class Kept', 'class Renamed') });
+  expect(compat('v1')).toMatchObject({ status: 1, stderr: expect.stringMatching(/err .*sub\.Kept.*removed/) });
+  expect(fs.existsSync(cached)).toBe(false);
 });
 
 test('a tree that does not compile is not compared with its last assembly', () => {
