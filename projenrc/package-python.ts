@@ -47,7 +47,7 @@ try {
 
   const python = path.join(scratch, 'venv', 'bin', 'python');
   run('python3', '-m', 'venv', path.join(scratch, 'venv'));
-  run(python, '-m', 'pip', 'install', '--quiet', '--no-input', '-r', TOOLS);
+  run(python, '-m', 'pip', 'install', '--quiet', '--no-input', '--no-compile', '-r', TOOLS);
   const output = path.join(ROOT, 'dist', 'python');
   run(python, '-m', 'build', '--outdir', output, source);
   run(python, '-m', 'twine', 'check', ...fs.readdirSync(output).map((file) => path.join(output, file)));

@@ -54,7 +54,9 @@ function installFromPyPi(): string {
   const python = findProgram('python3');
   if (!python) return `cannot install ${programs} without python3; put them on PATH, or install Python 3.10 or later`;
   const succeeds = (program: string, ...args: string[]) => spawnSync(program, args, { stdio: 'inherit' }).status === 0;
-  if (!succeeds(python, '-m', 'venv', VENV) || !succeeds(path.join(VENV, 'bin', 'pip'), 'install', '--quiet', ...requirements)) {
+  // Python compiles a module when it is first imported, and most of these never are.
+  const install = ['install', '--quiet', '--no-compile', ...requirements];
+  if (!succeeds(python, '-m', 'venv', VENV) || !succeeds(path.join(VENV, 'bin', 'pip'), ...install)) {
     throw new Error(`pip could not install ${requirements.join(' ')}; put ${programs} on PATH instead`);
   }
   return `installed ${programs} in ${VENV}`;

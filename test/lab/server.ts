@@ -7,8 +7,8 @@ import { BARE_ENV, Program, programPath } from './programs';
 /** Kills its own process group when standard input closes, so a server dies with the test run however that ends. */
 const WATCHDOG = 'exec 3<&0; (read _ <&3; kill -s KILL 0) & exec "$@"';
 
-/** Most servers are Go programs that live for seconds, so they trade memory for time. */
-const FEWER_COLLECTIONS = { GOGC: '400' };
+/** Most servers are Go programs that live for seconds. They trade memory for time, and one thread saves waking a second for each request. */
+const THRIFTY_GO = { GOGC: '400', GOMAXPROCS: '1' };
 
 export interface Server {
   /** Throws with the end of the server's log if it has exited. */
@@ -25,7 +25,7 @@ export function startServer(what: Executable, args: string[], logFolder: string,
   const logFile = path.join(logFolder, `${program}.log`);
   const log = fs.openSync(logFile, 'w');
   const child = spawn('/bin/sh', ['-c', WATCHDOG, program, executable, ...args], {
-    env: { ...BARE_ENV, ...FEWER_COLLECTIONS, ...env },
+    env: { ...BARE_ENV, ...THRIFTY_GO, ...env },
     detached: true,
     stdio: ['pipe', log, log],
   });

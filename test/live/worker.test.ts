@@ -1,14 +1,16 @@
 import * as k8s from 'cdk8s-keelson/k8s';
 import { addWorker } from '../../examples/worker/worker';
 import { scratch, synth } from '../helpers';
-import { Cluster, CLUSTER, CRDS, describeLive, FLUX_CRDS, Manifest, ref, useCluster, waitUntil } from '../lab';
+import { Cluster, CLUSTER, CRDS, describeLive, FLUX_CRDS, Manifest, ref, waitUntil } from '../lab';
 import { applyWaves } from '../lab/argo-cd';
 import { generateConstraintCrds } from '../lab/gatekeeper';
 import { applyBuilt, buildInOrder, ofKind, theOnly, writtenTo } from '../lab/repository';
+import { shareCluster } from '../lab/shared-cluster';
 
 /** What the releases would bring. */
 const CHART_CRDS = [CRDS.bucket, CRDS.queue, CRDS.scaledObject, CRDS.triggerAuthentication, CRDS.constraintTemplate];
 const identity = ({ kind, metadata }: Manifest) => `${kind} ${metadata.namespace ?? '-'}/${metadata.name}`;
+const useEmptyCluster = shareCluster();
 
 function repository(delivery: k8s.Delivery) {
   const app = new k8s.GitOpsApp({ delivery, outdir: scratch(), kubernetesVersion: '1.34' });
@@ -39,7 +41,7 @@ async function expectGuardedAndComplete(cluster: Cluster, outdir: string, apply:
 }
 
 describeLive('the worker example under Flux', [...CLUSTER, 'kustomize', ...FLUX_CRDS, ...CHART_CRDS], () => {
-  const cluster = useCluster({ crds: FLUX_CRDS });
+  const cluster = useEmptyCluster({ crds: FLUX_CRDS });
 
   test('applies from empty, each stage needing only what the earlier ones bring', async () => {
     const outdir = repository(k8s.Delivery.flux({ path: 'worker' }));
@@ -55,7 +57,7 @@ describeLive('the worker example under Flux', [...CLUSTER, 'kustomize', ...FLUX_
 });
 
 describeLive('the worker example under Argo CD', [...CLUSTER, 'kustomize', CRDS.application, ...CHART_CRDS], () => {
-  const cluster = useCluster({ crds: [CRDS.application] });
+  const cluster = useEmptyCluster({ crds: [CRDS.application] });
 
   test('converges from empty by retrying, as the CRDs arrive', async () => {
     const outdir = repository(k8s.Delivery.argoCd({ repoUrl: 'https://git.example.com/fleet.git', path: 'worker' }));
