@@ -18,12 +18,9 @@ function copyModules(folder: string): void {
   for (const file of ['_struct_dicts.py', 'refusals.py']) fs.copyFileSync(path.join(__dirname, 'python', file), path.join(folder, file));
 }
 
-/** Node.js gets its environment when the package is first imported, so the command runs this module's text before that. */
-function addOwnWheel(folder: string): void {
-  const command = path.join(folder, '_jsii', 'bin', 'keelson');
-  const [shebang, ...rest] = fs.readFileSync(command, 'utf8').split('\n');
-  const prelude = fs.readFileSync(path.join(__dirname, 'python', 'own_wheel.py'), 'utf8');
-  fs.writeFileSync(command, [shebang, prelude, ...rest].join('\n'));
+function replaceCommands(folder: string): void {
+  const commands = path.join(folder, '_jsii', 'bin');
+  for (const name of fs.readdirSync(commands)) fs.copyFileSync(path.join(__dirname, 'python', 'command.py'), path.join(commands, name));
 }
 
 function addStructDicts(folder: string): void {
@@ -43,7 +40,7 @@ try {
   const folder = path.join(source, 'src', 'cdk8s_keelson');
   copyModules(folder);
   addStructDicts(folder);
-  addOwnWheel(folder);
+  replaceCommands(folder);
 
   const python = path.join(scratch, 'venv', 'bin', 'python');
   run('python3', '-m', 'venv', path.join(scratch, 'venv'));

@@ -173,6 +173,22 @@ test.each(['keelson-github-mint', 'keelson-github-populate'])('the wheel install
   expect((await python.run(command, ['--help'])).stdout).toMatch(/^usage: /i);
 });
 
+test("the wheel's keelson command takes the user's NODE_OPTIONS, and leaves no file behind", async () => {
+  const [cwd, temporary] = [python.newFolder(), python.newFolder()];
+  write(cwd, { 'heap.js': "console.log(Math.round(require('v8').getHeapStatistics().heap_size_limit / 2 ** 30));" });
+  const heapUnder = async (options: string) => {
+    const env = { NODE_OPTIONS: `--require ./heap.js ${options}`, TMPDIR: temporary };
+    return (await python.run('keelson', ['--help'], { cwd, env })).stdout.split('\n')[0];
+  };
+  expect([await heapUnder(''), await heapUnder('--max-old-space-size=8192')]).toEqual(['4', '8']);
+  expect(fs.readdirSync(temporary)).toEqual([]);
+});
+
+test("the wheel's keelson command says so if Node.js is missing", async () => {
+  const outcome = await python.attempt('keelson', ['--help'], { env: { JSII_NODE: 'no-such-node' } });
+  expect(outcome).toEqual({ status: 2, stdout: '', stderr: 'keelson needs Node.js 20 or later; put node on PATH\n' });
+});
+
 describe('across the jsii boundary', () => {
   let cases: Record<string, { result?: any; error?: string }>;
   beforeAll(async () => {
