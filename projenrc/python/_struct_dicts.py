@@ -5,12 +5,16 @@ case is dropped before the library sees it. So the keys are translated, or refus
 """
 
 import functools
+from collections.abc import Callable
+from typing import Any
 
 # For each struct, its members. One that holds structs names them, and its kind of collection.
 from ._structs import STRUCTS
 
+Nesting = dict[str, str] | None
 
-def accept_dicts(submodule, classes):
+
+def accept_dicts(submodule: str, classes: dict[str, Any]) -> None:
     """Wraps the constructor of each struct of a submodule that has a collection of structs."""
     for struct, members in STRUCTS.items():
         owner, _, name = struct.partition(".")
@@ -18,13 +22,15 @@ def accept_dicts(submodule, classes):
             classes[name].__init__ = translating(classes[name].__init__, members)
 
 
-def translating(constructor, members):
+def translating(
+    constructor: Callable[..., None], members: dict[str, Nesting]
+) -> Callable[..., None]:
     collections = {
         fold(name): nesting for name, nesting in members.items() if is_collection(nesting)
     }
 
     @functools.wraps(constructor)
-    def construct(self, **props):
+    def construct(self: object, **props: object) -> None:
         for name, value in props.items():
             props[name] = translate_member(name, collections.get(fold(name)), value)
         constructor(self, **props)
@@ -32,7 +38,7 @@ def translating(constructor, members):
     return construct
 
 
-def translate_member(at, nesting, value):
+def translate_member(at: str, nesting: Nesting, value: object) -> object:
     """A value of the wrong type is left for jsii to refuse."""
     if nesting is None:
         return value
@@ -45,7 +51,7 @@ def translate_member(at, nesting, value):
     return translate(at, struct, value)
 
 
-def translate(at, struct, value):
+def translate(at: str, struct: str, value: object) -> object:
     if not isinstance(value, dict):
         return value
     members = STRUCTS[struct]
@@ -63,10 +69,10 @@ def translate(at, struct, value):
     return translated
 
 
-def is_collection(nesting):
+def is_collection(nesting: Nesting) -> bool:
     return nesting is not None and "collection" in nesting
 
 
-def fold(name):
+def fold(name: str) -> str:
     """The same for a name in snake case and in camel case."""
     return name.replace("_", "").lower()

@@ -61,11 +61,12 @@ describe('the examples', () => {
   });
 
   test('they pass ruff and mypy, and the other Python files pass ruff', async () => {
-    const cases = ['--config', 'pyproject.toml', path.join(__dirname, 'python'), path.join(ROOT, 'projenrc', 'python')];
+    const config = ['--no-cache', '--config', 'pyproject.toml'];
+    const [shipped, cases] = [path.join(ROOT, 'projenrc', 'python'), path.join(__dirname, 'python')];
     for (const [program, ...args] of [
-      ['ruff', 'check', '.'],
-      ['ruff', 'check', '--no-cache', '--ignore', 'ANN', ...cases],
-      ['ruff', 'format', '--no-cache', '--diff', '.', ...cases],
+      ['ruff', 'check', ...config, '.', shipped],
+      ['ruff', 'check', ...config, '--ignore', 'ANN', cases],
+      ['ruff', 'format', ...config, '--diff', '.', shipped, cases],
       ['mypy', '.'],
     ]) {
       expect(await python.attempt(program, args)).toEqual(expect.objectContaining({ status: 0 }));
