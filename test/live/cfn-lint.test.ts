@@ -6,6 +6,7 @@ import { addCluster } from '../../examples/cluster/app';
 import { PRODUCTION } from '../../examples/environment';
 import { addShopStacks } from '../../examples/shop/stacks';
 import { addStacks, newApp } from '../../examples/stacks/app';
+import { addRoles } from '../../examples/worker/roles';
 import { ExternalDnsPolicy, PodRole } from '../../src/aws';
 import { addEveryOption } from '../appliance/every-option';
 import { describeLive, useScratch } from '../lab';
@@ -19,6 +20,7 @@ const APPS: Record<string, (app: App) => void> = {
   'the example': addStacks,
   'the cluster example': addCluster,
   'the shop example': addShopStacks,
+  'the worker example': (app) => addRoles(new Stack(app, 'Roles', { env: { account: PRODUCTION.account, region: PRODUCTION.region } })),
   'the builds example': (app) => new BuildsStack(app, 'Builds', PRODUCTION),
   'the builder example': (app) => new BuilderStack(app, 'Builder', PRODUCTION),
   'an app with every option of the appliances': addEveryOption,
