@@ -42,7 +42,8 @@ export function useMeshLab(): MeshLab {
     sandbox.disconnect();
     await once(sandbox, 'exit');
   });
-  const scratch = useScratch();
+  // Envoy reads no file below /dev, where CI keeps its temporary files.
+  const scratch = useScratch('/tmp');
   beforeAll(async () => {
     sandbox = spawn('unshare', [...NAMESPACES, ...nodeCommand(path.join(__dirname, 'sandbox/main.ts'))], {
       env: { ...process.env, TMPDIR: scratch() },
